@@ -1,0 +1,5 @@
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(UNWINDCHECK_TRIPLET aarch64-linux-gnu)
+set(UNWINDCHECK_DEBIAN_ARCH arm64)
+set(UNWINDCHECK_QEMU qemu-aarch64)
+include("${CMAKE_CURRENT_LIST_DIR}/common/debian.cmake")

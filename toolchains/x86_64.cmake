@@ -1,0 +1,5 @@
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(UNWINDCHECK_TRIPLET x86_64-linux-gnu)
+set(UNWINDCHECK_DEBIAN_ARCH amd64)
+set(UNWINDCHECK_QEMU qemu-x86_64)
+include("${CMAKE_CURRENT_LIST_DIR}/common/debian.cmake")
