@@ -1,0 +1,42 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+if(BUILD_TESTING)
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+endif()
+
+# unwindcheck_library(NAME SOURCES ... [LINK ...]) defines the static library unwindcheck_NAME.
+function(unwindcheck_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_library(unwindcheck_${name} STATIC ${arg_SOURCES})
+  target_include_directories(unwindcheck_${name} PUBLIC "${PROJECT_SOURCE_DIR}/runners")
+  target_link_libraries(unwindcheck_${name} PUBLIC ${arg_LINK})
+endfunction()
+
+# unwindcheck_test(NAME SOURCES ... [LINK ...] [LABEL L]) defines the GoogleTest program NAME_test.
+function(unwindcheck_test name)
+  if(NOT BUILD_TESTING)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LINK")
+  if(NOT arg_LABEL)
+    set(arg_LABEL ${name})
+  endif()
+  add_executable(${name}_test ${arg_SOURCES})
+  # Optimising GoogleTest's macros takes longer than running the tests.
+  target_compile_options(${name}_test PRIVATE -O0)
+  target_link_libraries(${name}_test PRIVATE ${arg_LINK} unwindcheck_testing GTest::gmock_main)
+  # Beside the tool, so that a test finds the same parts as the tool does.
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${arg_LABEL})
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(arch)
+add_subdirectory(recording)
+add_subdirectory(cli)

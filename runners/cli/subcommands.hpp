@@ -1,0 +1,12 @@
+#pragma once
+
+#include <CLI/App.hpp>
+
+namespace unwindcheck {
+
+enum class ExitCode { nothingNew = 0, newFinding = 1, couldNotCheck = 2 };
+
+// Each adds its subcommand, whose callback does the work and may set `exitCode`.
+void addShow(CLI::App& app);
+
+}  // namespace unwindcheck
