@@ -1,0 +1,15 @@
+# Run with -P. Fails unless the recordings under DIRECTORY are exactly those in the list EXPECTED.
+file(GLOB_RECURSE found RELATIVE "${DIRECTORY}" "${DIRECTORY}/*.ucr")
+set(missing ${EXPECTED})
+set(orphans ${found})
+list(REMOVE_ITEM missing ${found})
+list(REMOVE_ITEM orphans ${EXPECTED})
+
+if(missing)
+  list(JOIN missing "\n " missing)
+  message(SEND_ERROR "These recordings are missing; build the target update-golden:\n ${missing}")
+endif()
+if(orphans)
+  list(JOIN orphans "\n " orphans)
+  message(SEND_ERROR "These recordings have no case; delete them:\n ${orphans}")
+endif()

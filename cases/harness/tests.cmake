@@ -1,0 +1,27 @@
+function(add_inventory_test name directory expected)
+  add_test(NAME cases.${name}
+           COMMAND "${CMAKE_COMMAND}" "-DDIRECTORY=${directory}" "-DEXPECTED=${expected}"
+                   -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compare_inventory.cmake")
+  set_tests_properties(cases.${name} PROPERTIES LABELS cases ${ARGN})
+endfunction()
+
+get_directory_property(expected freestanding_recordings)
+add_inventory_test(committed_recordings_match_cases "${PROJECT_SOURCE_DIR}/golden/recordings" "${expected}")
+
+set(fixture "${CMAKE_CURRENT_BINARY_DIR}/inventory-fixture")
+file(WRITE "${fixture}/family/kept.ucr" "")
+file(WRITE "${fixture}/family/old.ucr" "")
+add_inventory_test(inventory_names_a_missing_recording "${fixture}" "family/kept.ucr;family/old.ucr;family/new.ucr"
+                   PASS_REGULAR_EXPRESSION "Error.*are missing.*family/new.ucr" FAIL_REGULAR_EXPRESSION "kept")
+add_inventory_test(inventory_names_an_orphan "${fixture}" "family/kept.ucr"
+                   PASS_REGULAR_EXPRESSION "Error.*have no case.*family/old.ucr" FAIL_REGULAR_EXPRESSION "kept")
+
+# Each case checks its own result and exits with 0.
+get_directory_property(programs case_programs)
+foreach(program IN LISTS programs)
+  cmake_path(RELATIVE_PATH program BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_VARIABLE name)
+  string(REGEX MATCH "^[^/]+" arch "${name}")
+  unwindcheck_toolchain_setting(emulator ${arch} CMAKE_CROSSCOMPILING_EMULATOR)
+  add_test(NAME "cases.runs.${name}" COMMAND ${emulator} "${program}")
+  set_tests_properties("cases.runs.${name}" PROPERTIES LABELS cases)
+endforeach()

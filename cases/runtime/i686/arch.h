@@ -1,0 +1,3 @@
+#pragma once
+
+#define SIGNAL_HANDLER_ATTRIBUTES
