@@ -18,10 +18,12 @@ function(case_compile_command result source arch runtime)
   unwindcheck_toolchain_setting(compiler ${arch} CMAKE_${language}_COMPILER)
   set(here "${CMAKE_CURRENT_SOURCE_DIR}")
   set(command "${compiler}" ${standard} ${case_compile_flags} ${case_compile_flags_${runtime}}
-              "-I${here}/runtime" "-I${here}/runtime/${arch}" "${here}/${source}" ${ARGN})
-  set(${result} "${command}" PARENT_SCOPE)
+              "-I${here}/runtime" "-I${here}/runtime/${arch}" "${here}/${source}")
+  set(${result} ${command} ${ARGN} PARENT_SCOPE)
 
-  # clang-tidy takes the target from the compiler's name.
+  # clang-tidy takes the target from the compiler's name, and does not know all of gcc's flags.
+  list(FILTER ARGN INCLUDE REGEX "^-D")
+  list(APPEND command ${ARGN})
   list(JOIN command "\", \"" arguments)
   set_property(DIRECTORY APPEND PROPERTY case_compile_commands
     "{\"directory\": \"${here}\", \"file\": \"${source}\", \"arguments\": [\"${arguments}\", \"-c\"]}")
