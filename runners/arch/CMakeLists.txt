@@ -11,3 +11,7 @@ file(CONFIGURE OUTPUT generated/arch/folders.hpp CONTENT "#define UNWINDCHECK_EA
 
 unwindcheck_library(arch SOURCES arch.cpp ${register_sources} LINK unwindcheck_base)
 target_include_directories(unwindcheck_arch PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
+
+find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+unwindcheck_library(execution SOURCES execution.cpp x86_family/decoder.cpp ${execution_sources}
+                    LINK unwindcheck_arch ${ZYDIS_LIBRARY})

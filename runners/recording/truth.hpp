@@ -14,6 +14,8 @@ struct Chain {
   bool operator==(const Chain&) const = default;
 };
 
+constexpr std::size_t kMaxChains = 64;
+
 struct Truth {
   // Never empty. There is more than one while control is between two chains, and then each is right.
   std::vector<Chain> chains = std::vector<Chain>(1);

@@ -5,8 +5,6 @@
 namespace unwindcheck {
 namespace {
 
-constexpr std::size_t kMaxChains = 64;
-
 Frame innermost(const Chain& chain) { return chain.callers.empty() ? Frame{} : chain.callers.back(); }
 
 void encodeChain(const Arch& arch, const Chain& chain, Chain& previous, WireWriter& out) {

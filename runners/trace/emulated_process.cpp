@@ -1,0 +1,111 @@
+#include "trace/emulated_process.hpp"
+
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cinttypes>
+#include <cstdio>
+#include <sstream>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace unwindcheck {
+
+std::size_t EmulatedProcess::read(Address address, std::span<std::uint8_t> into) const {
+  const iovec local{into.data(), into.size()};
+  const iovec remote{reinterpret_cast<void*>(guestBase_ + address),
+                     into.size()};  // NOLINT(performance-no-int-to-ptr)
+  const ssize_t count = process_vm_readv(liveThread(), &local, 1, &remote, 1, 0);
+  if (count < 0 && errno != EFAULT) throw systemError("cannot read QEMU's memory with process_vm_readv");
+  return count < 0 ? 0 : count;
+}
+
+bool EmulatedProcess::isCode(Address address) {
+  const Module* module = discover(address);
+  return module != nullptr &&
+         std::ranges::any_of(module->image->segments(), [&](const ElfImage::Segment& segment) {
+           return segment.executable && address - module->bias - segment.address < segment.fileSize;
+         });
+}
+
+std::string EmulatedProcess::describe(Address address) {
+  if (discover(address) == nullptr) return fmt::format("{:#x}", address);
+  return fmt::format("{:#x} ({})", address, layout_.placeOf(address).describe());
+}
+
+const Module* EmulatedProcess::discover(Address address) {
+  if (const Module* known = layout_.findModule(address)) return known;
+  if (anonymousPages_.contains(address / kPageSize)) return nullptr;
+
+  const FilePlace place = findFile(readMaps(), address);
+  if (const std::shared_ptr<const ElfImage> image = loadImage(place)) {
+    for (const ElfImage::Segment& segment : image->segments()) {
+      if (!segment.executable || place.offset - segment.offset >= segment.fileSize) continue;
+      ++generation_;
+      witnesses_.push_back({address, place});
+      return &layout_.modules.emplace_back(
+          Module{image, address - (place.offset - segment.offset) - segment.address});
+    }
+    return nullptr;
+  }
+  anonymousPages_.insert(address / kPageSize);
+  return nullptr;
+}
+
+void EmulatedProcess::mappingsChanged() {
+  anonymousPages_.clear();
+  const std::string maps = readMaps();
+  for (auto i = std::ssize(witnesses_) - 1; i >= 0; --i) {
+    const FilePlace place = findFile(maps, witnesses_[i].address);
+    // Not the path, which changes when the file is renamed or deleted.
+    if (place.inode == witnesses_[i].place.inode && place.offset == witnesses_[i].place.offset) continue;
+    ++generation_;
+    witnesses_.erase(witnesses_.begin() + i);
+    layout_.modules.erase(layout_.modules.begin() + i);
+  }
+}
+
+// Inside QEMU, the calling thread: the first one has no memory once it has exited.
+pid_t EmulatedProcess::liveThread() const {
+  thread_local const pid_t self = gettid();
+  return pid_ == kThisProcess ? self : pid_;
+}
+
+std::string EmulatedProcess::readMaps() const { return readFile(fmt::format("/proc/{}/maps", liveThread())); }
+
+EmulatedProcess::FilePlace EmulatedProcess::findFile(const std::string& maps, Address address) const {
+  const Address host = guestBase_ + address;
+  std::istringstream lines(maps);
+  for (std::string line; std::getline(lines, line);) {
+    Address start = 0;
+    Address end = 0;
+    FilePlace place;
+    int pathAt = 0;
+    // NOLINTNEXTLINE(cert-err34-c): the kernel wrote these numbers
+    std::sscanf(line.c_str(), "%" SCNx64 "-%" SCNx64 " %*s %" SCNx64 " %*s %" SCNu64 " %n", &start, &end,
+                &place.offset, &place.inode, &pathAt);
+    if (host < start || host >= end || place.inode == 0) continue;
+    place.offset += host - start;
+    place.path = line.substr(pathAt);
+    return place;
+  }
+  return {};
+}
+
+std::shared_ptr<const ElfImage> EmulatedProcess::loadImage(const FilePlace& place) {
+  // Shared anonymous memory and a JIT's memfd have a path that names no file.
+  if (!std::filesystem::is_regular_file(place.path)) return nullptr;
+  const MappedFile file(place.path);
+  if (!asText(file.bytes()).starts_with("\177ELF")) return nullptr;
+
+  const std::string name = Path(place.path).filename();
+  for (const auto& image : images_) {
+    if (image->name() == name && std::ranges::equal(image->bytes(), file.bytes())) return image;
+  }
+  auto image = std::make_shared<const ElfImage>(name, Bytes(file.bytes().begin(), file.bytes().end()));
+  return &image->arch() == &arch_ ? images_.emplace_back(std::move(image)) : nullptr;
+}
+
+}  // namespace unwindcheck

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <unordered_set>
+
+#include "recording/layout.hpp"
+#include "trace/shadow_stack.hpp"
+
+namespace unwindcheck {
+
+constexpr Address kPageSize = 4096;
+constexpr pid_t kThisProcess = 0;
+
+// A guest of QEMU's user mode, seen through the host's view of the QEMU process. That view does not tell the
+// guest's libraries from QEMU's own, so a module is discovered when one of its addresses is asked for.
+class EmulatedProcess : public Guest {
+ public:
+  EmulatedProcess(const Arch& arch, pid_t pid, Address guestBase)
+      : arch_(arch), pid_(pid), guestBase_(guestBase) {}
+
+  std::size_t read(Address address, std::span<std::uint8_t> into) const override;
+  bool isCode(Address address) override;
+  std::string describe(Address address) override;
+
+  // Null for anonymous memory.
+  const Module* discover(Address address);
+  // Drops the modules that are no longer mapped.
+  void mappingsChanged();
+
+  const Layout& layout() const { return layout_; }
+  // Changes whenever the layout does.
+  std::uint64_t generation() const { return generation_; }
+
+ private:
+  struct FilePlace {
+    std::string path;
+    std::uint64_t inode = 0;
+    std::uint64_t offset = 0;
+  };
+  // An address at which a module was found, and what was mapped there.
+  struct Witness {
+    Address address;
+    FilePlace place;
+  };
+
+  pid_t liveThread() const;
+  std::string readMaps() const;
+  FilePlace findFile(const std::string& maps, Address address) const;
+  std::shared_ptr<const ElfImage> loadImage(const FilePlace& place);
+
+  const Arch& arch_;
+  pid_t pid_;
+  Address guestBase_;
+  Layout layout_;
+  // One for each module.
+  std::vector<Witness> witnesses_;
+  std::uint64_t generation_ = 0;
+  std::unordered_set<Address> anonymousPages_;
+  std::vector<std::shared_ptr<const ElfImage>> images_;
+};
+
+}  // namespace unwindcheck

@@ -1,0 +1,16 @@
+// Which memory belongs in a sample.
+#pragma once
+
+#include "trace/landing.hpp"
+
+namespace unwindcheck {
+
+struct Extent {
+  Address start;
+  Address end;
+};
+
+// The memory that the frames from `top` outwards occupy, on however many stacks: disjoint, outermost first.
+std::vector<Extent> stackExtents(const Activation& top, const SuspendedStacks& suspended);
+
+}  // namespace unwindcheck
