@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -60,6 +61,8 @@ struct Arch {
   std::span<const DwarfReg> calleeSaved;
   // The bits of a return address that pointer authentication may set in user space.
   Word signatureMask = 0;
+  // The column of call frame information whose bit 0 tells that the return address is signed.
+  std::optional<DwarfReg> returnSignState;
 
   // Null for a number that no sample holds.
   const RegisterInfo* findRegister(DwarfReg reg) const;

@@ -1,15 +1,12 @@
 // Whose fault it would be if an unwinder got some part of a golden chain wrong.
 #pragma once
 
-#include <memory>
-
+#include "cfi/cause.hpp"
+#include "cfi/walker.hpp"
 #include "recording/layout.hpp"
 #include "recording/truth.hpp"
 
 namespace unwindcheck {
-
-// `unwinder` means that the tables and the sample suffice.
-enum class Cause : std::uint8_t { unwinder, tableWrong, tableMissing, sample };
 
 class Diagnosis {
  public:
@@ -42,15 +39,19 @@ class Diagnoser {
  public:
   // The layouts must outlive it.
   Diagnoser(const Arch& arch, Word signatureMask, std::span<const Layout> layouts);
-  ~Diagnoser();
 
   // `sample` is what the backend was shown. The result is valid until the next call.
   const Diagnosis& diagnose(std::size_t layout, const Sample& sample, const Chain& chain);
 
  private:
-  class Walk;
+  Cause stepOut(Address pc, FrameKind kind, const Frame& caller);
+  Cause endOfChain(Address pc, FrameKind kind);
+  Cause faultOfTables(Address pc, FrameKind kind);
+  void noteRegisters(RegisterSet judged, Diagnosis::OfFrame& result);
 
-  std::unique_ptr<Walk> walk_;
+  const Arch& arch_;
+  std::span<const Layout> layouts_;
+  cfi::Walker walker_;
   Diagnosis diagnosis_;
 };
 

@@ -65,6 +65,7 @@ extern const Arch kArch{
     .calleeSaved = kCalleeSaved,
     // With 48-bit addresses and the top byte ignored, as Linux and QEMU set it up.
     .signatureMask = 0x007f'0000'0000'0000,
+    .returnSignState = DwarfReg{34},  // RA_SIGN_STATE
 };
 
 }  // namespace unwindcheck::aarch64

@@ -1,0 +1,138 @@
+#include "cfi/image_tables.hpp"
+
+#include <dwarf.h>
+#include <libelf.h>
+
+#include <algorithm>
+#include <memory>
+
+namespace unwindcheck::cfi {
+namespace {
+
+Bytes uncompress(const ElfImage& image, const ElfImage::Section& section) {
+  // libelf rewrites the section's header in place.
+  Bytes copy(image.bytes().begin(), image.bytes().end());
+  const std::unique_ptr<Elf, decltype(&elf_end)> elf(
+      elf_memory(reinterpret_cast<char*>(copy.data()), copy.size()), elf_end);
+  // ElfImage leaves out the null section.
+  Elf_Scn* handle = elf_getscn(elf.get(), &section - image.sections().data() + 1);
+  const int status = section.compressed ? elf_compress(handle, 0, 0) : elf_compress_gnu(handle, 0, 0);
+  const Elf_Data* data = status < 0 ? nullptr : elf_getdata(handle, nullptr);
+  if (data == nullptr) throw Error("{} cannot be uncompressed: {}", section.name, elf_errmsg(-1));
+  const auto* bytes = static_cast<const std::uint8_t*>(data->d_buf);
+  return {bytes, bytes + data->d_size};
+}
+
+std::optional<Address> addressOf(const ElfImage::Section* section) {
+  return section != nullptr ? std::optional(section->address) : std::nullopt;
+}
+
+}  // namespace
+
+ImageTables::ImageTables(const ElfImage& image) : image_(image) {}
+
+TableBytes ImageTables::tableOf(ByteView bytes, Address address) const {
+  // _GLOBAL_OFFSET_TABLE_ is at the start of .got.plt, where the linker makes one.
+  const ElfImage::Section* got = image_.findSection(".got.plt");
+  return {.bytes = bytes,
+          .address = address,
+          .wordSize = image_.arch().wordSize,
+          .textBase = addressOf(image_.findSection(".text")),
+          .dataBase = addressOf(got != nullptr ? got : image_.findSection(".got")),
+          .image = &image_};
+}
+
+std::vector<Fde> ImageTables::readAll(FrameSection& section) {
+  std::vector<Fde> fdes;
+  if (!section.readAll(fdes)) damage_.flaw = "a CIE or an FDE cannot be read";
+  return fdes;
+}
+
+// Unwinders find FDEs through the search table, so a fault in it is a fault of the tables.
+std::vector<Fde> ImageTables::readSearchTable(Cursor& in, std::uint64_t count, std::uint8_t encoding) {
+  std::vector<Fde> fdes;
+  Address previous = 0;
+  for (std::uint64_t i = 0; i < count; ++i) {
+    const Address start = in.pointer(encoding);
+    const Address entry = in.pointer(encoding);
+    if (start < std::exchange(previous, start)) throw Error("the search table is not sorted");
+    try {
+      const Fde fde = ehFrame_->fdeAt(entry);
+      if (fde.start != start) throw Error("the search table and the FDE at {:#x} disagree", entry);
+      fdes.push_back(fde);
+    } catch (const Error& error) {
+      damage_.flaw = error.what();
+    }
+  }
+  return fdes;
+}
+
+std::vector<Fde> ImageTables::readEhFrame() {
+  const ElfImage::Section* section = image_.findSection(".eh_frame");
+  const std::optional<ElfImage::Segment>& segment = image_.ehFrameHeader();
+  if (!segment || segment->fileSize == 0) {
+    if (section == nullptr) return {};
+    return readAll(ehFrame_.emplace(SectionFormat::ehFrame, tableOf(section->bytes, section->address)));
+  }
+
+  TableBytes header = tableOf(image_.bytes().subspan(segment->offset, segment->fileSize), segment->address);
+  header.dataBase = segment->address;
+  Cursor in(header, header.bytes);
+  if (in.byte() != 1) throw Error(".eh_frame_hdr has an unknown version");
+  const std::uint8_t startEncoding = in.byte();
+  const std::uint8_t countEncoding = in.byte();
+  const std::uint8_t tableEncoding = in.byte();
+  const Address start = in.pointer(startEncoding);
+  const ByteView bytes = addressOf(section) == start ? section->bytes : image_.bytesFrom(start);
+  ehFrame_.emplace(SectionFormat::ehFrame, tableOf(bytes, start));
+  if (countEncoding == DW_EH_PE_omit || tableEncoding == DW_EH_PE_omit) return readAll(*ehFrame_);
+  const std::uint64_t count = in.pointer(countEncoding);
+  return readSearchTable(in, count, tableEncoding);
+}
+
+std::vector<Fde> ImageTables::readDebugFrame() {
+  const ElfImage::Section* plain = image_.findSection(".debug_frame");
+  const ElfImage::Section* section = plain != nullptr ? plain : image_.findSection(".zdebug_frame");
+  if (section == nullptr) return {};
+  ByteView bytes = section->bytes;
+  if (section->compressed || plain == nullptr) bytes = uncompressed_ = uncompress(image_, *section);
+  return readAll(debugFrame_.emplace(SectionFormat::debugFrame, tableOf(bytes, 0)));
+}
+
+ImageTables::Index ImageTables::makeIndex(std::vector<Fde> (ImageTables::*read)()) {
+  Index index;
+  try {
+    for (const Fde& fde : (this->*read)()) {
+      // Linkers leave the FDE of a discarded function at address zero.
+      if (fde.size != 0 && fde.start != 0) index.push_back({fde});
+    }
+  } catch (const Error& error) {
+    damage_.flaw = error.what();
+  }
+  std::ranges::stable_sort(index, {}, [](const Function& function) { return function.fde.start; });
+  return index;
+}
+
+const Row* ImageTables::findIn(Index& index, Address address) {
+  const auto after = std::ranges::upper_bound(index, address, {},
+                                              [](const Function& function) { return function.fde.start; });
+  if (after == index.begin()) return nullptr;
+  auto& [fde, rows] = *std::prev(after);
+  if (address - fde.start >= fde.size) return nullptr;
+
+  const auto known = rows.upper_bound(address);
+  if (known != rows.end() && known->second.start <= address) return &known->second;
+  Row row = rowAt(image_.arch(), fde, address);
+  const Address end = row.end;
+  return &rows.emplace(end, std::move(row)).first->second;
+}
+
+const Row* ImageTables::findRow(Address address) {
+  if (!ehFrameIndex_) ehFrameIndex_ = makeIndex(&ImageTables::readEhFrame);
+  if (const Row* row = findIn(*ehFrameIndex_, address)) return row;
+  if (!debugFrameIndex_) debugFrameIndex_ = makeIndex(&ImageTables::readDebugFrame);
+  if (const Row* row = findIn(*debugFrameIndex_, address)) return row;
+  return damage_.flaw.empty() ? nullptr : &damage_;
+}
+
+}  // namespace unwindcheck::cfi
