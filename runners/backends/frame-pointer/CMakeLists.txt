@@ -1,0 +1,2 @@
+unwindcheck_library(frame_pointer_adapter SOURCES adapter.cpp LINK unwindcheck_backend_sdk)
+unwindcheck_backend(frame-pointer SOURCES main.cpp LINK unwindcheck_frame_pointer_adapter)

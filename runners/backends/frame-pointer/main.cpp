@@ -1,0 +1,3 @@
+#include "backends/frame-pointer/adapter.hpp"
+
+int main() { return unwindcheck::serve(unwindcheck::makeFramePointerAdapter); }

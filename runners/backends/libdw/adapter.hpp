@@ -1,0 +1,9 @@
+#pragma once
+
+#include "backends/sdk/adapter.hpp"
+
+namespace unwindcheck {
+
+std::unique_ptr<Adapter> makeLibdwAdapter(const Target& target);
+
+}  // namespace unwindcheck

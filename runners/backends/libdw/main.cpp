@@ -1,0 +1,3 @@
+#include "backends/libdw/adapter.hpp"
+
+int main() { return unwindcheck::serve(unwindcheck::makeLibdwAdapter); }

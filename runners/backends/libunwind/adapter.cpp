@@ -1,0 +1,182 @@
+// libunwind's remote API, from version 1.3 on. One build serves one target, UNWINDCHECK_TARGET.
+#include "backends/libunwind/adapter.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <limits>
+
+#include "backends/libunwind/fde_finder.hpp"
+
+#define UNWINDCHECK_QUOTE(tokens) #tokens
+#define UNWINDCHECK_TEXT_OF(macro) UNWINDCHECK_QUOTE(macro)
+
+namespace unwindcheck {
+namespace {
+
+// libunwind reads tables only through the target's memory, and .debug_frame is not loaded. So it is shown
+// from this address on, where no program under test has anything.
+constexpr unw_word_t kDebugFrameWindow = unw_word_t{0xd} << (std::numeric_limits<unw_word_t>::digits - 4);
+
+// Releases split "1.6.2" and "1.7-rc1" over these macros in different ways.
+std::string libraryVersion() {
+  const std::string extra = UNWINDCHECK_TEXT_OF(UNW_VERSION_EXTRA);
+  return fmt::format("{}.{}{}{}", UNWINDCHECK_TEXT_OF(UNW_VERSION_MAJOR),
+                     UNWINDCHECK_TEXT_OF(UNW_VERSION_MINOR), std::isdigit(extra[0]) != 0 ? "." : "", extra);
+}
+
+class LibunwindAdapter : public Adapter {
+ public:
+  explicit LibunwindAdapter(const Target& target)
+      : arch_(*target.arch), signatureMask_(target.signatureMask) {
+    if (arch_.name != UNWINDCHECK_TARGET) throw Error("this libunwind is built for {}", UNWINDCHECK_TARGET);
+    for (const RegisterInfo& info : arch_.registers)
+      numbers_[static_cast<std::size_t>(info.dwarf)] = info.libunwind;
+
+    unw_accessors_t accessors{};
+    accessors.find_proc_info = findProcInfo;
+    accessors.put_unwind_info = [](unw_addr_space_t, unw_proc_info_t*, void*) {};
+    accessors.get_dyn_info_list_addr = unavailable<UNW_ENOINFO>;
+    accessors.access_mem = accessMemory;
+    accessors.access_reg = accessRegister;
+    accessors.access_fpreg = unavailable<UNW_EBADREG>;
+    accessors.resume = unavailable<UNW_EINVAL>;
+    accessors.get_proc_name = unavailable<UNW_ENOINFO>;
+    offerSignatureMask(accessors);
+    remote_.reset(unw_create_addr_space(&accessors, 0));
+    if (!remote_) throw Error("libunwind cannot make an address space");
+    unw_set_caching_policy(remote_.get(), UNW_CACHE_GLOBAL);
+  }
+
+  BackendIdentity identity() const override {
+    return {.name = "libunwind", .version = libraryVersion(), .reportsSp = true, .reportsRegisters = true};
+  }
+
+  void setLayout(const AddressSpace& space) override {
+    space_ = &space;
+    finders_.assign(space.modules().size(), std::nullopt);
+    debugFrames_.clear();
+    dropCaches();
+  }
+
+  void dropCaches() override { unw_flush_cache(remote_.get(), 0, 0); }
+
+  // unw_init_remote takes frame 0's PC as exact, and unw_step leaves return addresses as they are, so no
+  // address needs adjusting.
+  void unwind(const Sample& sample, FrameSink& frames) override {
+    sample_ = &sample;
+    unw_cursor_t cursor;
+    int status = unw_init_remote(&cursor, remote_.get(), this);
+    if (status >= 0) {
+      while (frames.add(frameAt(cursor)) && (status = unw_step(&cursor)) > 0 && !isEndMarker(cursor)) {
+      }
+    }
+    if (status < 0) frames.explain(unw_strerror(status));
+  }
+
+ private:
+  static LibunwindAdapter& from(void* argument) { return *static_cast<LibunwindAdapter*>(argument); }
+
+  static Address pcAt(unw_cursor_t& cursor) {
+    unw_word_t pc = 0;
+    unw_get_reg(&cursor, UNW_REG_IP, &pc);
+    return pc;
+  }
+
+  // A return address of 0 ends a chain; some targets leave it to the client to see that. A signal that
+  // interrupted a call to address 0 is another matter.
+  static bool isEndMarker(unw_cursor_t& cursor) {
+    return pcAt(cursor) == 0 && unw_is_signal_frame(&cursor) == 0;
+  }
+
+  Frame frameAt(unw_cursor_t& cursor) const {
+    return recoveredFrame(arch_, pcAt(cursor), [&](DwarfReg reg, Word& value) {
+      unw_word_t word = 0;
+      const int status =
+          unw_get_reg(&cursor, static_cast<int>(numbers_[static_cast<std::size_t>(reg)]), &word);
+      value = word;
+      return status >= 0;
+    });
+  }
+
+  template <int kError, typename... Arguments>
+  static int unavailable(Arguments...) {
+    return -kError;
+  }
+
+  template <typename Accessors>
+  static void offerSignatureMask(Accessors& accessors) {
+    if constexpr (requires { accessors.ptrauth_insn_mask; }) {
+      accessors.ptrauth_insn_mask = [](unw_addr_space_t, void* argument) {
+        return static_cast<unw_word_t>(from(argument).signatureMask_);
+      };
+    }
+  }
+
+  static int findProcInfo(unw_addr_space_t remote, unw_word_t ip, unw_proc_info_t* info, int needUnwindInfo,
+                          void* argument) {
+    LibunwindAdapter& self = from(argument);
+    const std::optional<std::size_t> module = self.space_->moduleAt(ip);
+    if (!module) return -UNW_ENOINFO;
+    std::optional<FdeFinder>& finder = self.finders_[*module];
+    if (!finder)
+      finder.emplace(RemoteSpace{remote, argument}, self.space_->modules()[*module],
+                     self.showDebugFrame(*module));
+    return finder->find(ip, info, needUnwindInfo);
+  }
+
+  Extent showDebugFrame(std::size_t module) {
+    const Extent stored = space_->modules()[module].debugFrame;
+    const Extent shown{kDebugFrameWindow + debugFrames_.size(), stored.size};
+    WireReader file(space_->fileOf(module));
+    file.raw(stored.start);
+    const ByteView section = file.raw(stored.size);
+    debugFrames_.insert(debugFrames_.end(), section.begin(), section.end());
+    // libunwind reads whole aligned words.
+    debugFrames_.resize((debugFrames_.size() + sizeof(Word) - 1) / sizeof(Word) * sizeof(Word));
+    return shown;
+  }
+
+  static int accessMemory(unw_addr_space_t, unw_word_t address, unw_word_t* value, int write,
+                          void* argument) {
+    const LibunwindAdapter& self = from(argument);
+    ByteView bytes = Memory(*self.sample_, *self.space_).bytes(address, sizeof *value);
+    if (const unw_word_t offset = address - kDebugFrameWindow;
+        bytes.empty() && offset < self.debugFrames_.size())
+      bytes = ByteView(self.debugFrames_).subspan(static_cast<std::size_t>(offset));
+    if (write != 0 || bytes.size() < sizeof *value) return -UNW_EINVAL;
+    std::memcpy(value, bytes.data(), sizeof *value);
+    return 0;
+  }
+
+  static int accessRegister(unw_addr_space_t, unw_regnum_t number, unw_word_t* value, int write,
+                            void* argument) {
+    const LibunwindAdapter& self = from(argument);
+    const auto info = std::ranges::find(self.arch_.registers, number, [](const RegisterInfo& row) {
+      return static_cast<int>(row.libunwind);
+    });
+    if (info == self.arch_.registers.end()) return -UNW_EBADREG;
+    if (write != 0) return -UNW_EREADONLYREG;
+    *value = static_cast<unw_word_t>(self.sample_->registers[info->dwarf]);
+    return 0;
+  }
+
+  const Arch& arch_;
+  Word signatureMask_;
+  // By DWARF number.
+  std::array<LibunwindReg, kRegisterSlots> numbers_{};
+  std::unique_ptr<unw_addr_space, decltype(&unw_destroy_addr_space)> remote_{nullptr, unw_destroy_addr_space};
+  const AddressSpace* space_ = nullptr;
+  // By module, made on first use.
+  std::vector<std::optional<FdeFinder>> finders_;
+  // What the window shows.
+  Bytes debugFrames_;
+  const Sample* sample_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Adapter> makeLibunwindAdapter(const Target& target) {
+  return std::make_unique<LibunwindAdapter>(target);
+}
+
+}  // namespace unwindcheck

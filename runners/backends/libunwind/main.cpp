@@ -1,0 +1,3 @@
+#include "backends/libunwind/adapter.hpp"
+
+int main() { return unwindcheck::serve(unwindcheck::makeLibunwindAdapter); }
