@@ -1,5 +1,7 @@
 #include "arch/execution.hpp"
 
+#include <sched.h>
+
 #include <algorithm>
 
 #include "arch/folders.hpp"
@@ -27,7 +29,10 @@ std::optional<Word> GuestMemory::readWord(const Arch& arch, Address address) con
 
 SyscallKind Execution::syscallKind(const Registers& registers) const {
   const auto found = std::ranges::find(syscalls, registers[syscallNumber], &Syscall::number);
-  return found == syscalls.end() ? SyscallKind::other : found->kind;
+  if (found == syscalls.end()) return SyscallKind::other;
+  const bool startsProcess =
+      found->kind == SyscallKind::clone && (registers[syscallArguments[0]] & CLONE_THREAD) == 0;
+  return startsProcess ? SyscallKind::fork : found->kind;
 }
 
 std::optional<Registers> Execution::readContext(const GuestMemory& memory, Address address) const {

@@ -47,7 +47,7 @@ enum class SyscallKind : std::uint8_t {
   sigaction,
   changesMappings,
   fork,
-  // The first argument holds the flags.
+  // Starts a thread, or counts as a fork, by the flags in the first argument.
   clone,
   exec,
 };

@@ -9,8 +9,9 @@ namespace unwindcheck {
 
 // NOLINTBEGIN(readability-identifier-naming): nlohmann's names
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RecordingInfo::LoadedImage, image, bias)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RecordingInfo, name, tracer, emulator, ending, signatureMask, instructions,
-                                   threads, samples, betweenChains, returnsChecked, leftOut, images, layouts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RecordingInfo, name, tracer, emulator, cpu, ending, signatureMask,
+                                   instructions, threads, samples, betweenChains, returnsChecked, leftOut,
+                                   images, layouts)
 // NOLINTEND(readability-identifier-naming)
 
 std::string toJson(const RecordingInfo& info) {

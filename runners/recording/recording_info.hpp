@@ -22,6 +22,8 @@ struct RecordingInfo {
   std::string tracer;
   // Signal frames depend on it.
   std::string emulator;
+  // QEMU's -cpu; empty for its default.
+  std::string cpu;
   // How the run ended, such as "exit status 0".
   std::string ending;
   // The bits of a return address that pointer authentication may set.

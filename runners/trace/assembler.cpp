@@ -22,8 +22,6 @@ std::vector<std::string> describeLeftOut(const Job& job) {
   add(counts.overSampleLimit,
       fmt::format("instructions after the first {} samples (--max-samples)", withCommas(job.limits.samples)));
   add(counts.childProcesses, "child processes");
-  add(counts.threadsStarted + 1 - std::min(counts.threadsTraced, counts.threadsStarted + 1),
-      "threads that were not traced (the gdb tracer follows only the first)");
   if (counts.inExec) sentences.emplace_back("the program that execve started");
   if (counts.stoppedEarly) sentences.emplace_back("the rest of the run (--stop-after)");
   return sentences;
@@ -89,7 +87,7 @@ void assembleRecording(Spool& spool, RecordingInfo& info, const Path& output) {
   const Job& job = spool.job();
   const TraceCounts& counts = job.counts;
   info.instructions = counts.instructions;
-  info.threads = counts.threadsTraced;
+  info.threads = counts.threads;
   info.returnsChecked = counts.returnsChecked;
   info.leftOut = describeLeftOut(job);
 
@@ -98,9 +96,7 @@ void assembleRecording(Spool& spool, RecordingInfo& info, const Path& output) {
   spool.forEach([&](SpoolRecord kind, WireReader& content) {
     if (kind == SpoolRecord::sample) assembler.addSample(content);
   });
-  assembler.save(
-      !counts.stoppedEarly && counts.overSampleLimit == 0 && counts.threadsTraced > counts.threadsStarted,
-      output);
+  assembler.save(!counts.stoppedEarly && counts.overSampleLimit == 0, output);
 }
 
 }  // namespace unwindcheck

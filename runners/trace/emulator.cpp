@@ -63,7 +63,7 @@ void Emulator::findSysroot() {
   }
 }
 
-// A 32-bit guest gets a whole address space to itself, above the host's lowest pages.
+// QEMU maps a 64-bit guest in place. A 32-bit one gets an address space of its own, wherever we say.
 Address Emulator::guestBase() const { return program_->arch().wordSize == 4 ? Address{1} << 32 : 0; }
 
 std::string Emulator::complaintAbout(std::vector<std::string> options) const {
@@ -72,11 +72,12 @@ std::string Emulator::complaintAbout(std::vector<std::string> options) const {
 }
 
 Command Emulator::command(const std::vector<std::string>& options) const {
-  Command command{.arguments = {launch_.qemu, "-B", fmt::format("{:#x}", guestBase())}};
+  Command command{.arguments = {launch_.qemu}};
   const auto add = [&](const std::vector<std::string>& more) {
     command.arguments.insert(command.arguments.end(), more.begin(), more.end());
   };
   add(options);
+  if (guestBase() != 0) add({"-B", fmt::format("{:#x}", guestBase())});
   if (!launch_.cpu.empty()) add({"-cpu", launch_.cpu});
   add({"-L", launch_.sysroot});
   if (launch_.sysroot != "/") {

@@ -27,6 +27,7 @@ class Emulator {
   const ElfImage& program() const { return *program_; }
   // Such as "qemu-x86_64 7.2.0".
   const std::string& version() const { return version_; }
+  const std::string& cpu() const { return launch_.cpu; }
   // The host address of guest address 0.
   Address guestBase() const;
 

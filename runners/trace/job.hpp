@@ -23,8 +23,7 @@ struct TraceCounts {
   std::uint64_t overContextLimit = 0;
   std::uint64_t overSampleLimit = 0;
   std::uint64_t returnsChecked = 0;
-  std::uint64_t threadsTraced = 0;
-  std::uint64_t threadsStarted = 0;
+  std::uint64_t threads = 0;
   std::uint64_t childProcesses = 0;
   bool inExec = false;
   bool stoppedEarly = false;
@@ -37,6 +36,7 @@ struct Job {
   Address guestBase = 0;
   SamplingLimits limits;
 
+  bool pluginLoaded = false;
   TraceCounts counts;
   // Why the recorder gave up; empty if it did not.
   std::array<char, 1024> error{};

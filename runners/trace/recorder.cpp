@@ -1,7 +1,5 @@
 #include "trace/recorder.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 
 #include "recording/sample_codec.hpp"
@@ -20,7 +18,7 @@ Recorder::Recorder(Spool& spool, pid_t qemu)
 
 bool Recorder::step(Thread& thread, const Registers& registers, const Instruction& instruction) {
   TraceCounts& counts = job_.counts;
-  if (thread.steps == 0) thread.number = counts.threadsTraced++;
+  if (thread.steps == 0) thread.number = counts.threads++;
   if (std::exchange(thread.changingMappings, false)) process_.mappingsChanged();
   counts.inExec = false;
   const bool isNew = shadow_.advance(thread.shadow, registers, instruction, counts.instructions);
@@ -44,12 +42,7 @@ void Recorder::noteSyscall(Thread& thread, const Registers& registers, bool isNe
   const SyscallKind kind = execution_.syscallKind(registers);
   thread.changingMappings = kind == SyscallKind::changesMappings;
   job_.counts.inExec = kind == SyscallKind::exec;
-  if (!isNew) return;
-  if (kind == SyscallKind::clone && (registers[execution_.syscallArguments[0]] & CLONE_THREAD) != 0) {
-    ++job_.counts.threadsStarted;
-  } else if (kind == SyscallKind::clone || kind == SyscallKind::fork) {
-    ++job_.counts.childProcesses;
-  }
+  if (isNew && kind == SyscallKind::fork) ++job_.counts.childProcesses;
 }
 
 void Recorder::takeSample(const Thread& thread) {

@@ -99,6 +99,9 @@ void ShadowStack::execute(Thread& thread, const Registers& now) {
       return transfer(thread, now, true);
     case Flow::jump:
       return transfer(thread, now, false);
+    case Flow::branch:
+      if (entersNewStack(thread, now)) startStack(thread, now);
+      return;
     default:
       if (thread.instruction.loadsSp || now[arch_.sp] != thread.registers[arch_.sp]) {
         moveSp(thread, now[arch_.sp], thread.instruction.loadsSp);
@@ -234,6 +237,23 @@ void ShadowStack::land(Thread& thread, const Landing& landing, const Registers& 
   resume(thread, landing.target, now[arch_.sp]);
 }
 
+// makecontext and its like leave a return address where a call would. It is in doubt until it is used.
+std::optional<Address> ShadowStack::findPlanted(const Activation& from, const Registers& now) {
+  const std::optional<Address> planted = execution_.returnAddressAtEntry(now, guest_);
+  const bool isNew = planted && *planted != now[arch_.pc] && *planted != from.frame.pc;
+  return isNew && guest_.isCode(*planted) ? planted : std::nullopt;
+}
+
+// A direct branch is also how a switch loops, so it takes a planted return address to make it a way out.
+bool ShadowStack::entersNewStack(const Thread& thread, const Registers& now) {
+  const Activation& from = *thread.current;
+  return from.stack.displaced && !from.isRoot() && !from.isTrampoline() &&
+         now[arch_.pc] != thread.registers[arch_.pc] + thread.instruction.size &&
+         from.mayEndSince == kNever && !isAnchored(from, now) &&
+         !findLandingPad(thread.current, now[arch_.sp]) && suspended_.findNear(now[arch_.sp]) == nullptr &&
+         findPlanted(from, now);
+}
+
 void ShadowStack::startStack(Thread& thread, const Registers& now) {
   const ActivationPtr from = thread.current;
   const Address sp = now[arch_.sp];
@@ -241,9 +261,7 @@ void ShadowStack::startStack(Thread& thread, const Registers& now) {
   suspended_.add(from);
 
   ActivationPtr entered = Activation::makeRoot(sp);
-  // makecontext and its like leave a return address where a call would. It is in doubt until it is used.
-  const std::optional<Address> planted = execution_.returnAddressAtEntry(now, guest_);
-  if (planted && *planted != now[arch_.pc] && *planted != from->frame.pc && guest_.isCode(*planted)) {
+  if (const std::optional<Address> planted = findPlanted(*from, now)) {
     Frame frame = frameOf(arch_, now);
     frame.kind = FrameKind::planted;
     frame.pc = *planted;

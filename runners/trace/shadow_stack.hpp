@@ -63,6 +63,8 @@ class ShadowStack {
   void transfer(Thread& thread, const Registers& now, bool byReturn);
   void jump(Thread& thread, const Registers& now, const Destination& destination, bool byReturn);
   void land(Thread& thread, const Landing& landing, const Registers& now);
+  std::optional<Address> findPlanted(const Activation& from, const Registers& now);
+  bool entersNewStack(const Thread& thread, const Registers& now);
   void startStack(Thread& thread, const Registers& now);
 
   void resume(Thread& thread, ActivationPtr activation, Address sp) const;

@@ -48,12 +48,11 @@ FileDescriptor connectToStub(const Path& path, ChildProcess& qemu,
 }  // namespace
 
 std::string whyNoPlugin(const TraceRun& run) {
-  // QEMU loads plugins before the program, so a program that is not there shows whether they loaded.
-  const std::string absent = run.scratch / "absent";
+  // QEMU loads plugins before the program, so one that is not there will do for a trial.
   std::vector<std::string> options = pluginOptions(run);
-  options.push_back(absent);
+  options.push_back(run.scratch / "absent");
   const std::string complaint = run.emulator.complaintAbout(std::move(options));
-  if (complaint.find(absent) != std::string::npos) return "";
+  if (run.spool.job().pluginLoaded) return "";
   return complaint.empty() ? "QEMU gives no reason" : complaint.substr(0, complaint.find('\n'));
 }
 

@@ -39,7 +39,13 @@ void Stepper::advance(const Instruction& instruction) {
   if (instruction.exclusive == Exclusive::load) atExclusiveLoad_ = registerText_;
 
   if (instruction.flow == Flow::syscall) {
-    if (execution_.syscallKind(registers_) == SyscallKind::sigaction) noteHandler();
+    const SyscallKind kind = execution_.syscallKind(registers_);
+    if (kind == SyscallKind::clone) {
+      throw Error(
+          "the program starts a thread, which the GDB stub of QEMU's user mode cannot hold still; use "
+          "--tracer plugin");
+    }
+    if (kind == SyscallKind::sigaction) noteHandler();
     const std::optional<Registers>& resumption = thread_.shadow.resumption;
     signal = runTo({resumption ? (*resumption)[arch_.pc] : pc + instruction.size});
   } else if (instruction.exclusive == Exclusive::store && !atExclusiveLoad_.empty()) {
@@ -66,12 +72,6 @@ Stepper::StopSignal Stepper::resume(std::string_view packet) {
   const std::string reply = connection_.request(packet);
   if (reply.starts_with('W') || reply.starts_with('X')) throw GdbConnection::Closed();
   const StopSignal signal = hexByteAt(reply, 1);
-  const std::size_t threadAt = reply.find("thread:");
-  const std::string thread =
-      threadAt == std::string::npos ? "" : reply.substr(threadAt, reply.find(';', threadAt) - threadAt);
-  if (threadName_.empty()) threadName_ = thread;
-  if (thread != threadName_)
-    throw Error("a second thread stopped, which QEMU's GDB stub cannot handle; use --tracer plugin");
   readRegisters();
   return signal;
 }

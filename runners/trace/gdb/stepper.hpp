@@ -7,7 +7,7 @@
 
 namespace unwindcheck {
 
-// The GDB tracer: steps the first thread through QEMU's stub and feeds the recorder.
+// The GDB tracer: steps a single-threaded program through QEMU's stub and feeds the recorder.
 class Stepper {
  public:
   Stepper(GdbConnection& connection, Recorder& recorder)
@@ -35,7 +35,6 @@ class Stepper {
   const Execution& execution_;
   const Arch& arch_;
   Recorder::Thread thread_;
-  std::string threadName_;
   std::string registerText_;
   Registers registers_;
   // The `g` reply at the latest load-exclusive that no store has followed yet.

@@ -102,6 +102,7 @@ int qemu_plugin_install(qemu_plugin_id_t id, const qemu_info_t* /*info*/, int ar
   if (argc != 1 || !std::string_view(argv[0]).starts_with(kKey))
     throw Error("run it through `unwindcheck record`");
   tracing = new Tracing(argv[0] + kKey.size());
+  tracing->spool.job().pluginLoaded = true;
   pthread_atfork(nullptr, nullptr, leaveChildAlone);
   qemu_plugin_register_vcpu_tb_trans_cb(id, onTranslation);
   return 0;
