@@ -8,4 +8,5 @@ if(BUILD_TESTING)
 endif()
 unwindcheck_test(cfi
   SOURCES test_tables.cpp cursor_test.cpp row_test.cpp expression_test.cpp image_tables_test.cpp diagnosis_test.cpp
+          corpus_test.cpp
   LINK unwindcheck_cfi ZLIB::ZLIB)

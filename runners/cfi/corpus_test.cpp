@@ -1,0 +1,62 @@
+// Holds the reader to execution.
+#include "cfi/diagnosis.hpp"
+#include "recording/reader.hpp"
+#include "support/install_layout.hpp"
+#include "support/testing.hpp"
+
+namespace unwindcheck {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::Key;
+
+using Tally = std::map<Cause, std::size_t>;
+
+// Why the tables do not give the whole of `chain`; `unwinder` if they do.
+Cause firstLoss(const Diagnosis& diagnosis, const Chain& chain) {
+  for (std::size_t n = 1; n <= chain.callers.size(); ++n) {
+    if (diagnosis.ofStep(n - 1) != Cause::unwinder) return diagnosis.ofStep(n - 1);
+    const auto lost = static_cast<RegisterSet>(chain.frame(n).known & ~diagnosis.recoverable(n));
+    if (lost != 0) return diagnosis.ofRegisters(n, lost);
+  }
+  return diagnosis.ofStep(chain.callers.size());
+}
+
+// Counts the samples of a family's committed recordings that have one right chain, after `alter`.
+Tally tallyOf(const char* family, void (*alter)(Sample&) = nullptr) {
+  Tally tally;
+  for (const auto& file :
+       std::filesystem::directory_iterator(shareDirectory() / "golden/recordings" / family)) {
+    const Recording recording(file.path());
+    const std::vector<Layout> layouts = recording.loadLayouts();
+    Diagnoser diagnoser(recording.arch(), recording.info().signatureMask, layouts);
+    for (EntryReader reader(recording); const Entry* entry = reader.next();) {
+      if (entry->truth.chains.size() > 1) continue;
+      const Chain& chain = entry->truth.chains[0];
+      Sample sample = entry->sample;
+      if (alter != nullptr) alter(sample);
+      ++tally[firstLoss(diagnoser.diagnose(entry->layout, sample, chain), chain)];
+    }
+  }
+  return tally;
+}
+
+TEST(CfiCorpus, RightTablesGiveEveryFrameAndRegister) {
+  for (const char* family : {"compiled", "cfi", "nonlocal", "aarch64"}) {
+    EXPECT_THAT(tallyOf(family), ElementsAre(Key(Cause::unwinder))) << family;
+  }
+}
+
+TEST(CfiCorpus, CodeWithoutTablesIsNeverCalledWrong) {
+  for (const char* family : {"notables", "signal"}) {
+    EXPECT_THAT(tallyOf(family), ElementsAre(Key(Cause::unwinder), Key(Cause::tableMissing))) << family;
+  }
+}
+
+TEST(CfiCorpus, ASampleWithoutItsStackBlamesNoTable) {
+  const Tally tally = tallyOf("compiled", [](Sample& sample) { sample.regions.clear(); });
+  EXPECT_THAT(tally, ElementsAre(Key(Cause::unwinder), Key(Cause::sample)));
+}
+
+}  // namespace
+}  // namespace unwindcheck
