@@ -39,4 +39,9 @@ if(BUILD_TESTING)
   target_link_libraries(faulty-backend PRIVATE unwindcheck_libdw_adapter)
   target_link_options(faulty-backend PRIVATE ${quick_start})
   set_target_properties(faulty-backend PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+  unwindcheck_test(backends SOURCES protocol_test.cpp client_test.cpp adapters_test.cpp
+                   LINK unwindcheck_backend_client)
+  target_compile_definitions(backends_test PRIVATE FAULTY_BACKEND="$<TARGET_FILE:faulty-backend>")
+  add_dependencies(backends_test backends faulty-backend)
 endif()

@@ -97,6 +97,8 @@ class LibdwAdapter : public Adapter {
     const LibdwAdapter& self = from(argument);
     Dwarf_Addr pc = 0;
     if (!dwfl_frame_pc(state, &pc, nullptr)) return -1;
+    // A return address of 0 ends a chain. libdw sees that when it follows a table, but not when it guesses.
+    if (pc == 0 && !self.frames_->result().frames.empty()) return DWARF_CB_ABORT;
     const Frame frame = recoveredFrame(self.arch_, pc, [state](DwarfReg reg, Word& value) {
       return dwfl_frame_reg(state, static_cast<unsigned>(reg), &value) == 0;
     });
