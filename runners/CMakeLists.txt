@@ -33,7 +33,7 @@ function(unwindcheck_test name)
   target_link_libraries(${name}_test PRIVATE ${arg_LINK} unwindcheck_testing GTest::gmock_main)
   # Beside the tool, so that a test finds the same parts as the tool does.
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${arg_LABEL})
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${arg_LABEL})
 endfunction()
 
 add_subdirectory(support)

@@ -13,3 +13,8 @@ unwindcheck_library(trace
   SOURCES record.cpp emulator.cpp tracers.cpp gdb/connection.cpp gdb/stepper.cpp assembler.cpp frame_table.cpp
           declared_chains.cpp
   LINK unwindcheck_recorder unwindcheck_process)
+
+unwindcheck_test(trace SOURCES truth_test.cpp record_test.cpp retrace_test.cpp test_program.cpp LINK unwindcheck_trace)
+if(BUILD_TESTING)
+  target_compile_definitions(trace_test PRIVATE UNWINDCHECK_CASE_RUNTIME="${PROJECT_SOURCE_DIR}/cases/runtime")
+endif()

@@ -66,6 +66,7 @@ RecordingInfo record(const RecordRequest& request) {
       .arch = &arch,
       .tracer = chooseTracer(request.tracer, run),
       .emulator = emulator.version(),
+      .cpu = emulator.cpu(),
       .signatureMask = arch.signatureMask,
   };
   const std::optional<ExitStatus> status = info.tracer == "plugin" ? traceWithPlugin(run) : traceWithGdb(run);
