@@ -1,6 +1,12 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(unwindcheck main.cpp record.cpp show.cpp)
-target_link_libraries(unwindcheck PRIVATE CLI11::CLI11 unwindcheck_process unwindcheck_trace)
+add_executable(unwindcheck main.cpp check.cpp record.cpp show.cpp)
+target_link_libraries(unwindcheck PRIVATE CLI11::CLI11 unwindcheck_process unwindcheck_report unwindcheck_trace)
 target_compile_definitions(unwindcheck PRIVATE UNWINDCHECK_VERSION="${PROJECT_VERSION}")
 set_target_properties(unwindcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${UNWINDCHECK_BIN_DIR}")
+
+unwindcheck_test(check SOURCES check_test.cpp LINK unwindcheck_judge)
+if(BUILD_TESTING)
+  target_compile_definitions(check_test PRIVATE FAULTY_BACKEND="$<TARGET_FILE:faulty-backend>")
+  add_dependencies(check_test unwindcheck backends faulty-backend)
+endif()

@@ -13,6 +13,7 @@ ExitCode run(int argc, char** argv) {
   CLI::App app("Holds stack unwinders to the callchains that really ran.", "unwindcheck");
   app.set_version_flag("--version", "unwindcheck " UNWINDCHECK_VERSION);
   app.require_subcommand(1);
+  addCheck(app, exitCode);
   addRecord(app);
   addShow(app);
   try {

@@ -1,0 +1,13 @@
+pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
+
+unwindcheck_library(judge
+  SOURCES verdict.cpp judge.cpp sample_set.cpp failures.cpp finding_id.cpp tally.cpp shell_words.cpp
+          selection.cpp replay.cpp engine.cpp baseline.cpp baseline_parser.cpp gate.cpp baseline_store.cpp
+  LINK unwindcheck_backend_client unwindcheck_cfi unwindcheck_recording unwindcheck_process
+       PkgConfig::tomlplusplus)
+unwindcheck_test(judge
+  SOURCES judge_test.cpp notation_test.cpp baseline_test.cpp gate_test.cpp
+  LINK unwindcheck_judge)
+if(BUILD_TESTING)
+  include(gate_tests.cmake)
+endif()

@@ -1,0 +1,142 @@
+#include "judge/engine.hpp"
+
+#include <sys/utsname.h>
+
+#include <algorithm>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "recording/reader.hpp"
+
+namespace unwindcheck {
+namespace {
+
+std::string hostName() {
+  utsname system{};
+  if (uname(&system) != 0) throw systemError("cannot tell this machine's architecture");
+  return system.machine;
+}
+
+}  // namespace
+
+Engine::Engine(std::vector<SelectedRecording> recordings, const std::vector<BackendSource>& backends,
+               EngineOptions options)
+    : recordings_(std::move(recordings)), options_(options) {
+  std::map<std::string_view, const SelectedRecording*> smallest;
+  for (const SelectedRecording& recording : recordings_) smallest[recording.arch->name] = &recording;
+  for (const auto& [archName, selected] : smallest) {
+    const Recording recording(selected->path);
+    const std::vector<Layout> layouts = recording.loadLayouts();
+    std::set<std::string> names;
+    for (const BackendSource& backend : backends) {
+      const BackendSpec spec = backend(recording.arch());
+      const BackendSession session(spec, recording.arch(), recording.info().signatureMask, layouts,
+                                   options.backend);
+      if (!names.insert(session.identity().name).second)
+        throw Error("two backends call themselves {}; check them one at a time", session.identity().name);
+      contestants_.push_back(
+          {spec, {.backend = session.identity(), .host = hostName(), .arch = selected->arch}});
+    }
+  }
+}
+
+// The recordings, handed to the threads in order.
+class Engine::Work {
+ public:
+  Work(const Engine& engine, const Progress& progress)
+      : engine_(engine), progress_(progress), runs_(engine.contestants_.size()), timeouts_(runs_.size()) {
+    for (const SelectedRecording& recording : engine.recordings_) total_ += recording.samples;
+  }
+
+  void take() try {
+    std::unique_lock lock(mutex_);
+    while (next_ < engine_.recordings_.size() && !failure_) {
+      const std::size_t recording = next_++;
+      std::vector<std::size_t> asked;
+      std::vector<Contestant> contestants;
+      for (std::size_t i = 0; i < runs_.size(); ++i) {
+        if (engine_.contestants_[i].run.arch != engine_.recordings_[recording].arch) continue;
+        if (hasGivenUp(i, recording)) continue;
+        asked.push_back(i);
+        contestants.push_back({engine_.contestants_[i].spec, emptyRun(i, recording)});
+      }
+      if (asked.empty()) continue;
+      lock.unlock();
+      std::vector<Run> runs =
+          replay(engine_.recordings_[recording].path, std::move(contestants), engine_.options_.backend,
+                 [this](std::uint64_t samples) { advance(samples); });
+      lock.lock();
+      for (std::size_t i = 0; i < asked.size(); ++i) {
+        if (const std::uint64_t count = runs[i].verdicts[Verdict::timeout])
+          timeouts_[asked[i]][recording] = count;
+        runs_[asked[i]][recording] = std::move(runs[i]);
+      }
+    }
+  } catch (...) {
+    const std::scoped_lock lock(mutex_);
+    if (!failure_) failure_ = std::current_exception();
+  }
+
+  std::vector<Run> finish() {
+    if (failure_) std::rethrow_exception(failure_);
+    std::vector<Run> all;
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+      for (std::size_t recording = 0; recording < engine_.recordings_.size(); ++recording) {
+        if (engine_.contestants_[i].run.arch != engine_.recordings_[recording].arch) continue;
+        // What a thread did ahead of the decision is dropped, as one thread alone would not have done it.
+        all.push_back(hasGivenUp(i, recording) ? emptyRun(i, recording) : std::move(runs_[i].at(recording)));
+      }
+    }
+    std::ranges::sort(
+        all, {}, [](const Run& run) { return std::tie(run.backend.name, run.arch->name, run.caseName); });
+    return all;
+  }
+
+ private:
+  bool hasGivenUp(std::size_t contestant, std::size_t recording) const {
+    std::uint64_t earlier = 0;
+    for (const auto& [other, count] : timeouts_[contestant]) earlier += other < recording ? count : 0;
+    return earlier >= kTimeoutLimit;
+  }
+
+  Run emptyRun(std::size_t contestant, std::size_t index) const {
+    const SelectedRecording& recording = engine_.recordings_[index];
+    Run run = engine_.contestants_[contestant].run;
+    run.caseName = recording.caseName;
+    run.recording = recording.path;
+    run.origin = recording.origin;
+    run.pinned =
+        run.origin == Origin::committed || (run.origin == Origin::own && engine_.options_.pinOwnRecordings);
+    run.notChecked = recording.samples;
+    return run;
+  }
+
+  void advance(std::uint64_t samples) {
+    const std::scoped_lock lock(mutex_);
+    if (failure_) throw Error("another recording could not be checked");
+    progress_(done_ += samples, total_);
+  }
+
+  const Engine& engine_;
+  const Progress& progress_;
+  std::mutex mutex_;
+  std::size_t next_ = 0;
+  std::uint64_t done_ = 0;
+  std::uint64_t total_ = 0;
+  std::exception_ptr failure_;
+  // Both by contestant, then by recording.
+  std::vector<std::map<std::size_t, Run>> runs_;
+  std::vector<std::map<std::size_t, std::uint64_t>> timeouts_;
+};
+
+std::vector<Run> Engine::run(const Progress& progress) const {
+  Work work(*this, progress);
+  {
+    std::vector<std::jthread> threads(std::min<std::size_t>(options_.jobs, recordings_.size()));
+    for (std::jthread& thread : threads) thread = std::jthread([&work] { work.take(); });
+  }
+  return work.finish();
+}
+
+}  // namespace unwindcheck

@@ -1,0 +1,36 @@
+// Runs every backend on every recording. The results do not depend on the number of jobs.
+#pragma once
+
+#include "judge/replay.hpp"
+
+namespace unwindcheck {
+
+struct EngineOptions {
+  unsigned jobs = 1;
+  BackendOptions backend;
+  // List every failing sample of a user's recording too. Only a baseline needs that.
+  bool pinOwnRecordings = false;
+};
+
+class Engine {
+ public:
+  // Starts each backend once for each architecture, so that one which cannot run fails before the work.
+  Engine(std::vector<SelectedRecording> recordings, const std::vector<BackendSource>& backends,
+         EngineOptions options);
+
+  // Each backend on each architecture, with no case yet.
+  const std::vector<Contestant>& contestants() const { return contestants_; }
+
+  // `progress` is called by one thread at a time, with numbers of samples.
+  using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
+  std::vector<Run> run(const Progress& progress) const;
+
+ private:
+  class Work;
+
+  std::vector<SelectedRecording> recordings_;
+  EngineOptions options_;
+  std::vector<Contestant> contestants_;
+};
+
+}  // namespace unwindcheck

@@ -1,0 +1,10 @@
+# The real gate, once for each backend's folder and each architecture: `ctest -L libdw -L aarch64`.
+file(GLOB backend_lists CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runners/backends/*/CMakeLists.txt")
+foreach(list_file IN LISTS backend_lists)
+  cmake_path(GET list_file PARENT_PATH folder)
+  cmake_path(GET folder FILENAME backend)
+  foreach(arch IN LISTS UNWINDCHECK_ARCHS)
+    add_test(NAME gate.${backend}.${arch} COMMAND unwindcheck check --backend ${backend} --arch ${arch} --strict)
+    set_tests_properties(gate.${backend}.${arch} PROPERTIES LABELS "gate;${backend};${arch}")
+  endforeach()
+endforeach()

@@ -1,0 +1,24 @@
+// Puts the samples of one recording to several backends, which share its decoding and its diagnosis.
+#pragma once
+
+#include "judge/selection.hpp"
+
+namespace unwindcheck {
+
+// After this many timeouts a backend is asked no more.
+constexpr std::uint64_t kTimeoutLimit = 3;
+
+struct Contestant {
+  BackendSpec spec;
+  // Its description; the replay adds the results.
+  Run run;
+};
+
+// Returns a run for each contestant. `advance` hears how many more samples are done, and may throw.
+std::vector<Run> replay(const Path& recording, std::vector<Contestant> contestants, BackendOptions options,
+                        const std::function<void(std::uint64_t samples)>& advance);
+
+// The functions that appear in any golden chain of the recording, as ids spell them.
+std::vector<std::string> functionsThatRan(const Path& recording);
+
+}  // namespace unwindcheck

@@ -1,0 +1,90 @@
+// What a check found: the model behind every report.
+#pragma once
+
+#include <numeric>
+
+#include "backends/identity.hpp"
+#include "judge/failures.hpp"
+#include "judge/finding_id.hpp"
+#include "support/files.hpp"
+
+namespace unwindcheck {
+
+enum class Origin {
+  // In golden/recordings: the same bytes on every machine.
+  committed,
+  // Made by the build, with the machine's libc.
+  built,
+  // A user's.
+  own,
+};
+
+struct VerdictCounts {
+  std::array<std::uint64_t, kVerdictNames.size()> counts{};
+
+  std::uint64_t& operator[](Verdict verdict) { return counts[static_cast<std::size_t>(verdict)]; }
+  std::uint64_t operator[](Verdict verdict) const { return counts[static_cast<std::size_t>(verdict)]; }
+  std::uint64_t total() const { return std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}); }
+  std::uint64_t pcsRight() const {
+    return (*this)[Verdict::exact] + (*this)[Verdict::missingRegister] + (*this)[Verdict::wrongRegister];
+  }
+  void add(const VerdictCounts& other) {
+    for (std::size_t i = 0; i < counts.size(); ++i) counts[i] += other.counts[i];
+  }
+};
+
+enum class Status { unlisted, known, fixed };
+
+struct Finding {
+  FindingId id;
+  std::uint64_t samples = 0;
+  // Of all its samples together.
+  RegisterSet registers = 0;
+  // All of them if the run is pinned; else the first few.
+  Failures failures;
+  // What the backend said about the first sample.
+  std::string detail;
+
+  // The rest comes from the baseline.
+  Status status = Status::unlisted;
+  std::string reason;
+  // What a listed finding has gained and lost, in the baseline's notation.
+  std::string worse;
+  std::string better;
+
+  bool isNew() const { return status == Status::unlisted; }
+  // The baseline lists failures that no longer happen.
+  bool isStale() const { return status == Status::fixed || !better.empty(); }
+};
+
+// One backend on one recording.
+struct Run {
+  BackendIdentity backend;
+  std::string host;
+  const Arch* arch = nullptr;
+  std::string caseName;
+  std::string view{kExactView};
+  Path recording;
+  Origin origin = Origin::own;
+  // Whether the findings list every failing sample, so that a baseline can pin them.
+  bool pinned = false;
+
+  VerdictCounts verdicts;
+  // Checked samples that have more than one right chain.
+  std::uint64_t betweenChains = 0;
+  // Samples that the backend was never asked about, because it hung too often.
+  std::uint64_t notChecked = 0;
+  // By id.
+  std::vector<Finding> findings;
+};
+
+struct Results {
+  // By backend, architecture and case.
+  std::vector<Run> runs;
+  // Entries of the baseline that no finding matches any more, by id.
+  std::vector<Finding> fixed;
+  // Backends that had no baseline.
+  std::vector<BackendIdentity> withoutBaseline;
+};
+
+}  // namespace unwindcheck

@@ -1,0 +1,146 @@
+#include "judge/selection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "judge/shell_words.hpp"
+#include "recording/reader.hpp"
+#include "support/install_layout.hpp"
+
+namespace unwindcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path committedFolder() { return shareDirectory() / "golden/recordings"; }
+Path builtFolder(Tier tier) {
+  return shareDirectory() / (tier == Tier::full ? "recordings-full" : "recordings");
+}
+
+void addFolder(const Path& folder, std::vector<Path>& files) {
+  if (!fs::is_directory(folder)) return;
+  const auto start = static_cast<std::ptrdiff_t>(files.size());
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.path().extension() == ".ucr") files.push_back(entry.path());
+  }
+  std::sort(files.begin() + start, files.end());
+}
+
+std::vector<Path> filesOf(const RecordingFilter& filter) {
+  std::vector<Path> files;
+  const auto addNeededFolder = [&](const Path& folder, std::string_view cure) {
+    const std::size_t before = files.size();
+    addFolder(folder, files);
+    if (files.size() == before) throw Error("{} holds no recording; {}", folder.string(), cure);
+  };
+  for (const Path& path : filter.paths) {
+    if (fs::is_directory(path)) {
+      addNeededFolder(path, "name a .ucr file or a folder of them");
+    } else {
+      files.push_back(path);
+    }
+  }
+  if (!filter.paths.empty()) return files;
+  addNeededFolder(committedFolder(), "restore it, or name a recording");
+  addFolder(builtFolder(Tier::quick), files);
+  if (filter.tier == Tier::full)
+    addNeededFolder(builtFolder(Tier::full), "build that tier, or use --tier quick");
+  return files;
+}
+
+// Tells where a file, given by its canonical path, comes from.
+class Origins {
+ public:
+  Origin of(const Path& file) const {
+    if (isInside(file, committed_)) return Origin::committed;
+    return isInside(file, quick_) || isInside(file, full_) ? Origin::built : Origin::own;
+  }
+
+ private:
+  static bool isInside(const Path& file, const Path& folder) {
+    return file.native().starts_with(folder.native() + '/');
+  }
+
+  Path committed_ = fs::weakly_canonical(committedFolder());
+  Path quick_ = fs::weakly_canonical(builtFolder(Tier::quick));
+  Path full_ = fs::weakly_canonical(builtFolder(Tier::full));
+};
+
+void keepMatching(const RecordingFilter& filter, std::vector<SelectedRecording>& recordings) {
+  std::set<const Arch*> archs;
+  for (const std::string& name : filter.archs) archs.insert(&archNamed(name));
+  std::set<const Arch*> usedArchs;
+  std::set<std::string> usedGlobs;
+  std::erase_if(recordings, [&](const SelectedRecording& recording) {
+    if (!archs.empty() && !archs.contains(recording.arch)) return true;
+    // "family/case" stands for all its variants.
+    const std::string withoutVariant = recording.caseName.substr(0, recording.caseName.find('@'));
+    bool wanted = filter.caseGlobs.empty();
+    for (const std::string& glob : filter.caseGlobs) {
+      if (!matchesGlob(glob, recording.caseName) && !matchesGlob(glob, withoutVariant)) continue;
+      usedGlobs.insert(glob);
+      wanted = true;
+    }
+    usedArchs.insert(recording.arch);
+    return !wanted;
+  });
+  for (const Arch* arch : archs) {
+    if (!usedArchs.contains(arch)) throw Error("--arch {} matches no recording; leave it out", arch->name);
+  }
+  for (const std::string& glob : filter.caseGlobs) {
+    if (!usedGlobs.contains(glob))
+      throw Error("--case '{}' matches no recording; cases are named FAMILY/CASE, so try '*WORD*'", glob);
+  }
+}
+
+void requireDistinctCases(const std::vector<SelectedRecording>& recordings) {
+  std::map<std::pair<const Arch*, std::string_view>, const Path*> seen;
+  for (const SelectedRecording& recording : recordings) {
+    const auto [other, isNew] = seen.try_emplace({recording.arch, recording.caseName}, &recording.path);
+    if (isNew) continue;
+    throw Error("{} and {} both hold the case {} for {}; check them one at a time", other->second->string(),
+                recording.path.string(), recording.caseName, recording.arch->name);
+  }
+}
+
+}  // namespace
+
+std::vector<SelectedRecording> selectRecordings(const RecordingFilter& filter) {
+  const Origins origins;
+  std::set<Path> seen;
+  std::vector<SelectedRecording> recordings;
+  for (const Path& path : filesOf(filter)) {
+    const Recording recording(path);
+    const auto [canonical, isNew] = seen.insert(fs::weakly_canonical(path));
+    const RecordingInfo& info = recording.info();
+    if (isNew) recordings.push_back({path, origins.of(*canonical), info.arch, info.name, info.samples});
+  }
+  keepMatching(filter, recordings);
+  requireDistinctCases(recordings);
+  std::ranges::sort(recordings, [](const SelectedRecording& one, const SelectedRecording& other) {
+    return std::tie(other.samples, one.caseName, one.arch->name) <
+           std::tie(one.samples, other.caseName, other.arch->name);
+  });
+  if (recordings.back().samples == 0)
+    throw Error("{} holds no sample to check; record it again", recordings.back().path.string());
+  return recordings;
+}
+
+std::vector<BackendSource> selectBackends(std::vector<std::string> names,
+                                          const std::optional<std::string>& command) {
+  if (names.empty() && !command) names = builtInBackends();
+  std::vector<BackendSource> backends;
+  for (const std::string& name : std::set(names.begin(), names.end()))
+    backends.emplace_back([name](const Arch& arch) { return builtInBackend(name, arch); });
+  if (command) {
+    const std::vector<std::string> words = splitShellWords(*command);
+    if (words.empty()) throw Error("--backend-command is empty; give a program and its arguments");
+    backends.emplace_back([words](const Arch&) { return BackendSpec{Path(words[0]).filename(), words}; });
+  }
+  if (backends.empty()) throw Error("no backend is built; run ci/check, or give --backend-command");
+  return backends;
+}
+
+}  // namespace unwindcheck

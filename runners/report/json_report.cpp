@@ -1,0 +1,77 @@
+#include "report/json_report.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+namespace unwindcheck {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kSchema = 1;
+constexpr std::array<std::string_view, 3> kStatusNames{"new", "known", "fixed"};
+
+Json jsonOf(const Run& run) {
+  Json json;
+  json["backend"] = run.backend.name;
+  json["version"] = run.backend.version;
+  json["host"] = run.host;
+  json["arch"] = run.arch->name;
+  json["case"] = run.caseName;
+  json["view"] = run.view;
+  json["samples"] = run.verdicts.total();
+  for (std::size_t i = 0; i < kVerdictNames.size(); ++i)
+    json["verdicts"][kVerdictNames[i]] = run.verdicts.counts[i];
+  json["pcsRight"] = run.verdicts.pcsRight();
+  json["betweenChains"] = run.betweenChains;
+  json["notChecked"] = run.notChecked;
+  json["capabilities"]["sp"] = run.backend.reportsSp;
+  json["capabilities"]["registers"] = run.backend.reportsRegisters;
+  return json;
+}
+
+Json jsonOf(const Finding& finding, const Run& run) {
+  const FindingId& id = finding.id;
+  Json json;
+  json["id"] = id.text();
+  json["backend"] = unescape(id.backend);
+  json["host"] = run.host;
+  json["arch"] = id.arch->name;
+  json["case"] = unescape(id.caseName);
+  json["view"] = run.view;
+  json["function"] = unescape(id.function);
+  json["verdict"] = nameOf(id.verdict);
+  json["cause"] = nameOf(id.cause);
+  json["samples"] = finding.samples;
+  json["status"] = kStatusNames[static_cast<std::size_t>(finding.status)];
+  json["registers"] = registerNames(*id.arch, finding.registers);
+  json["failures"] = describe(*id.arch, finding.failures);
+  if (!finding.reason.empty()) json["reason"] = finding.reason;
+  if (!finding.worse.empty()) json["worse"] = finding.worse;
+  if (!finding.better.empty()) json["better"] = finding.better;
+  if (!finding.detail.empty()) json["detail"] = finding.detail;
+  return json;
+}
+
+// Writes element by element, so that the whole report never exists as a tree.
+void append(std::string& list, const Json& element) {
+  list += list.empty() ? "\n  " : ",\n  ";
+  list += element.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string jsonReport(const Results& results) {
+  std::string runs;
+  std::string findings;
+  for (const Run& run : results.runs) {
+    append(runs, jsonOf(run));
+    for (const Finding& finding : run.findings) append(findings, jsonOf(finding, run));
+  }
+  // All runs share their host and view.
+  for (const Finding& finding : results.fixed) append(findings, jsonOf(finding, results.runs.front()));
+  return fmt::format("{{\"schema\": {},\n \"runs\": [{}],\n \"findings\": [{}]}}\n", kSchema, runs, findings);
+}
+
+}  // namespace unwindcheck
