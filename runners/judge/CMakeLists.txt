@@ -11,3 +11,8 @@ unwindcheck_test(judge
 if(BUILD_TESTING)
   include(gate_tests.cmake)
 endif()
+
+add_executable(check-benchmark EXCLUDE_FROM_ALL check_benchmark.cpp)
+target_link_libraries(check-benchmark PRIVATE unwindcheck_judge unwindcheck_libdw_adapter)
+set_target_properties(check-benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${UNWINDCHECK_BIN_DIR}")
+add_dependencies(check-benchmark unwindcheck backends)

@@ -16,6 +16,10 @@ RegisterSet allowedRegisters(const BaselineEntry& entry) {
   return registers == 0 ? RegisterSet{0xffff} : registers;
 }
 
+bool allowsRegisters(const BaselineEntry& entry, const Finding& finding) {
+  return (finding.registers & ~allowedRegisters(entry)) == 0;
+}
+
 struct Listing {
   const BaselineEntry* entry = nullptr;
   const std::string* reason = nullptr;
@@ -44,15 +48,21 @@ class Matcher {
     return run.origin != Origin::own || knownCases_.contains(escapeName(run.caseName));
   }
 
-  // The finding's own entry, or else the pattern that fits it best.
-  Listing find(const Run& run, const Finding& finding) {
+  // One that allows all of the finding, if there is one.
+  Listing findPattern(const Run& run, const Finding& finding) {
     Listing best;
     // A wildcard would blunt the pins of committed recordings.
     for (const Listing& pattern : run.origin == Origin::committed ? std::span<Listing>() : patterns_) {
       if (!pattern.entry->id.matches(finding.id)) continue;
       used_.insert(pattern.entry);
-      if (best.entry == nullptr || (finding.registers & ~allowedRegisters(*best.entry)) != 0) best = pattern;
+      if (best.entry == nullptr || !allowsRegisters(*best.entry, finding)) best = pattern;
     }
+    return best;
+  }
+
+  // The finding's own entry, or else a pattern.
+  Listing find(const Run& run, const Finding& finding) {
+    Listing best = findPattern(run, finding);
     if (const auto own = byId_.find(finding.id.text()); own != byId_.end()) {
       best = own->second;
       used_.insert(best.entry);
@@ -179,11 +189,13 @@ void update(Baseline& baseline, std::span<Run* const> runs, const Scope& scope, 
     for (const Finding& finding : run->findings) {
       const auto [entry, oldReason] = matcher.find(*run, finding);
       const bool hasOwnEntry = entry != nullptr && !entry->id.isPattern();
-      if (entry != nullptr && !hasOwnEntry && (finding.registers & ~allowedRegisters(*entry)) == 0) continue;
+      const bool isExplained = hasOwnEntry && *oldReason != kUnexplained;
+      if (hasOwnEntry) leaving.insert(entry->id.text());
+      const BaselineEntry* pattern = matcher.findPattern(*run, finding).entry;
+      if (!isExplained && pattern != nullptr && allowsRegisters(*pattern, finding)) continue;
       std::string_view newReason = reason.empty() ? kUnexplained : reason;
       if (!needsExplaining(finding.id)) newReason = sentenceOf(finding.id.cause);
-      if (hasOwnEntry && *oldReason != kUnexplained) newReason = *oldReason;
-      if (hasOwnEntry) leaving.insert(entry->id.text());
+      if (isExplained) newReason = *oldReason;
       arriving.emplace_back(newReason,
                             refreshed(hasOwnEntry ? *entry : BaselineEntry{finding.id}, *run, finding));
     }

@@ -135,6 +135,14 @@ TEST(Update, WritesNoSampleNumbersForBuiltRecordings) {
                                                          "c:g:missing-register:unwinder r12 | why"));
 }
 
+TEST(Update, APatternReplacesEntriesThatHaveNoReasonYet) {
+  const auto run = runWith({"f:overrun:unwinder #1=3"}, Origin::built);
+  Baseline baseline;
+  updated(baseline, run);
+  baseline.groups.push_back(baselineWith({"*:*:overrun:unwinder"}).groups[0]);
+  EXPECT_THAT(updated(baseline, run), ElementsAre("*:*:overrun:unwinder | old"));
+}
+
 TEST(Update, RemembersAUsersRecordingThatHasNoFinding) {
   Baseline baseline;
   updated(baseline, runWith({}, Origin::own));
