@@ -1,7 +1,7 @@
 // A C++ exception that runs a destructor, is caught, rethrown and caught again.
 //
 // @runtime hosted
-// @flags -static
+// @flags -static-libstdc++ -static-libgcc
 #include <stdexcept>
 
 #include "case.h"

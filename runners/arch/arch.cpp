@@ -1,8 +1,7 @@
 #include "arch/arch.hpp"
 
-#include <strings.h>
-
 #include <algorithm>
+#include <cctype>
 
 #include "arch/folders.hpp"
 #include "support/error.hpp"
@@ -28,7 +27,7 @@ std::span<const Arch* const> allArchs() {
 
 const Arch& archNamed(std::string_view name) {
   const auto matches = [name](std::string_view known) {
-    return known.size() == name.size() && strncasecmp(known.data(), name.data(), name.size()) == 0;
+    return std::ranges::equal(known, name, {}, {}, [](unsigned char letter) { return std::tolower(letter); });
   };
   for (const Arch* arch : allArchs()) {
     if (matches(arch->name) || std::ranges::any_of(arch->aliases, matches)) return *arch;

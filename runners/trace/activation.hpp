@@ -76,6 +76,8 @@ struct Activation {
   } spooled;
 };
 
+constexpr Address distance(Address one, Address other) { return one > other ? one - other : other - one; }
+
 constexpr std::uint64_t mixHash(std::uint64_t hash, std::uint64_t value) {
   hash = (hash ^ value) * 0x9e3779b97f4a7c15;
   hash = (hash ^ (hash >> 32)) * 0xd6e8feb86659fd93;

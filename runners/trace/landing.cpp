@@ -31,27 +31,27 @@ std::optional<Landing> findExactLanding(const ActivationPtr& top, const Destinat
     if (activation.hasResumePoint(destination.pc, destination.sp)) return Landing{top, *link};
     if (activation.isRoot() || activation.frame.sp > highestSp) return std::nullopt;
     if (activation.frame.pc == destination.pc && activation.frame.sp == destination.frameSp) {
-      return Landing{top, activation.caller, &activation};
+      return Landing{top, activation.caller, &activation, true};
     }
   }
 }
 
 std::optional<Landing> findLandingPad(const ActivationPtr& top, Address sp) {
-  for (const Activation* callee = top.get(); !callee->isRoot(); callee = callee->caller.get()) {
+  for (Activation* callee = top.get(); !callee->isRoot(); callee = callee->caller.get()) {
     const Activation& candidate = *callee->caller;
     if (candidate.isTrampoline() || sp - callee->frame.sp > kArgumentBytes) continue;
     if (candidate.isRoot() || candidate.stack.displaced || sp < candidate.frame.sp)
-      return Landing{top, callee->caller};
+      return Landing{top, callee->caller, callee};
   }
   return std::nullopt;
 }
 
-void SuspendedStacks::add(ActivationPtr top) {
+void SuspendedStacks::add(ActivationPtr top, Address pc) {
   const Address sp = top->stack.ownSp;
-  stacks_[sp] = std::move(top);
+  stacks_[sp] = {std::move(top), pc};
 }
 
-void SuspendedStacks::keepSkipped(const Landing& landing, Address sp) {
+void SuspendedStacks::keepSkipped(const Landing& landing, Address sp, Address leftAt) {
   if (landing.top == landing.target) return;
   const Activation* switcher = nullptr;
   for (const Activation* skipped = landing.top->caller.get(); skipped != landing.target.get();
@@ -60,7 +60,7 @@ void SuspendedStacks::keepSkipped(const Landing& landing, Address sp) {
   }
   if (landing.target->stack.displaced && landing.target->ownsSp(sp)) switcher = landing.target.get();
   // The frames outside the switcher have now returned, as far as the skipped ones are concerned.
-  if (switcher != nullptr) add(detach(*landing.top, *switcher));
+  if (switcher != nullptr) add(detach(*landing.top, *switcher), leftAt);
 }
 
 std::optional<Landing> SuspendedStacks::takeExactLanding(const Destination& destination) {
@@ -69,7 +69,7 @@ std::optional<Landing> SuspendedStacks::takeExactLanding(const Destination& dest
   for (std::size_t left = stacks_.size(); left > 0; --left) {
     if (candidate == stacks_.begin()) candidate = stacks_.end();
     --candidate;
-    if (auto landing = findExactLanding(candidate->second, destination)) {
+    if (auto landing = findExactLanding(candidate->second.top, destination)) {
       stacks_.erase(candidate);
       return landing;
     }
@@ -77,24 +77,35 @@ std::optional<Landing> SuspendedStacks::takeExactLanding(const Destination& dest
   return std::nullopt;
 }
 
-std::optional<Landing> SuspendedStacks::takeLeftAt(Address sp) {
+std::optional<Landing> SuspendedStacks::takeLeftAt(const Destination& destination) {
+  const Address sp = destination.sp;
   const auto found = stacks_.find(sp);
   // At the very top of a stack, it is a new coroutine in the memory of a finished one.
-  if (found == stacks_.end() || sp >= found->second->stackTop) return std::nullopt;
-  const ActivationPtr top = found->second;
+  if (found == stacks_.end() || sp >= found->second.top->stackTop) return std::nullopt;
+  const auto [top, leftAt] = found->second;
   stacks_.erase(found);
-  return Landing{top, top};
+
+  // Of the functions that share this SP, the label is in the one that was nearest to it.
+  Landing landing{top, top};
+  Address nearest = distance(leftAt, destination.pc);
+  for (Activation* callee = top.get(); !callee->isRoot() && callee->frame.sp == sp;
+       callee = callee->caller.get()) {
+    if (distance(callee->frame.pc, destination.pc) >= nearest) continue;
+    nearest = distance(callee->frame.pc, destination.pc);
+    landing.target = callee->caller;
+  }
+  return landing;
 }
 
 void SuspendedStacks::forgetStack(Address stackTop) {
-  std::erase_if(stacks_, [stackTop](const auto& stack) { return stack.second->stackTop == stackTop; });
+  std::erase_if(stacks_, [stackTop](const auto& stack) { return stack.second.top->stackTop == stackTop; });
 }
 
 const Activation* SuspendedStacks::findNear(Address sp) const {
   const auto above = stacks_.upper_bound(sp);
   if (above == stacks_.begin()) return nullptr;
-  const auto& [leftAt, top] = *std::prev(above);
-  return sp - leftAt <= kArgumentBytes ? top.get() : nullptr;
+  const auto& [leftWith, stack] = *std::prev(above);
+  return sp - leftWith <= kArgumentBytes ? stack.top.get() : nullptr;
 }
 
 }  // namespace unwindcheck

@@ -12,8 +12,9 @@ struct Landing {
   // The innermost activation of the list that was searched, and the one that runs now.
   ActivationPtr top;
   ActivationPtr target;
-  // The callee of `target` whose frame the landing matches, if it does.
-  Activation* returned = nullptr;
+  // The pending call of `target`, if that led to the choice, and whether this is its return.
+  Activation* callee = nullptr;
+  bool isReturn = false;
 };
 
 struct Destination {
@@ -34,20 +35,26 @@ std::optional<Landing> findLandingPad(const ActivationPtr& top, Address sp);
 // The shadow stacks that no thread is running.
 class SuspendedStacks {
  public:
-  void add(ActivationPtr top);
+  void add(ActivationPtr top, Address pc);
   // Keeps what a landing skips over, if that ran on a stack of its own and so may be resumed.
-  void keepSkipped(const Landing& landing, Address sp);
+  void keepSkipped(const Landing& landing, Address sp, Address leftAt);
   // These two remove the stack that they find.
   std::optional<Landing> takeExactLanding(const Destination& destination);
-  // A switch that comes back to a label inside the function that left.
-  std::optional<Landing> takeLeftAt(Address sp);
+  // A switch that comes back to a label inside the function that left, or inside its frameless caller.
+  std::optional<Landing> takeLeftAt(const Destination& destination);
   void forgetStack(Address stackTop);
   // The stack that SP has just been switched to, or null.
   const Activation* findNear(Address sp) const;
 
  private:
+  struct Stack {
+    ActivationPtr top;
+    // Its last instruction.
+    Address pc;
+  };
+
   // By the SP with which each was left.
-  std::map<Address, ActivationPtr> stacks_;
+  std::map<Address, Stack> stacks_;
 };
 
 }  // namespace unwindcheck

@@ -73,8 +73,7 @@ bool ShadowStack::canFollow(const Thread& thread, const Registers& now) const {
 void ShadowStack::reach(Thread& thread, const Registers& now, unsigned signalsDeep) {
   const bool follows = canFollow(thread, now);
   const Address oldSp = thread.registers[arch_.sp];
-  const Address moved = std::max(now[arch_.sp], oldSp) - std::min(now[arch_.sp], oldSp);
-  if (follows && moved < kSmallestSignalFrame) return execute(thread, now);
+  if (follows && distance(now[arch_.sp], oldSp) < kSmallestSignalFrame) return execute(thread, now);
 
   const auto interrupted = execution_.readContext(guest_, execution_.contextAtHandler(now, guest_));
   if (follows) {
@@ -217,8 +216,8 @@ void ShadowStack::jump(Thread& thread, const Registers& now, const Destination& 
   if (landing) return land(thread, *landing, now);
 
   if (displaced ? isAnchored(*from, now) : mayStay) return from->moveSp(destination.sp, false);
-  if (displaced || destination.sp > frameEnd(*from)) landing = findLandingPad(from, destination.sp);
-  if (!landing && displaced) landing = suspended_.takeLeftAt(destination.sp);
+  if (displaced || destination.sp > frameEnd(*from)) landing = findPad(thread, now);
+  if (!landing && displaced) landing = suspended_.takeLeftAt(destination);
   if (landing) return land(thread, *landing, now);
   if (displaced) return startStack(thread, now);
 
@@ -231,9 +230,9 @@ void ShadowStack::jump(Thread& thread, const Registers& now, const Destination& 
 void ShadowStack::land(Thread& thread, const Landing& landing, const Registers& now) {
   const ActivationPtr from = thread.current;
   noteBetween(*from, from->runningSince, landing.target, now);
-  if (landing.returned != nullptr) noteReturn(*landing.returned, now);
-  suspended_.keepSkipped(landing, now[arch_.sp]);
-  if (landing.top != from) suspended_.add(from);
+  if (landing.isReturn) noteReturn(*landing.callee, now);
+  suspended_.keepSkipped(landing, now[arch_.sp], thread.registers[arch_.pc]);
+  if (landing.top != from) suspended_.add(from, thread.registers[arch_.pc]);
   resume(thread, landing.target, now[arch_.sp]);
 }
 
@@ -244,21 +243,36 @@ std::optional<Address> ShadowStack::findPlanted(const Activation& from, const Re
   return isNew && guest_.isCode(*planted) ? planted : std::nullopt;
 }
 
+// A coroutine's stack can be a local array whose top is the SP of an outer call. What tells a landing pad
+// from the start of such a coroutine is that the pad gets back the registers of that call.
+std::optional<Landing> ShadowStack::findPad(const Thread& thread, const Registers& now) {
+  const Address sp = now[arch_.sp];
+  std::optional<Landing> landing = findLandingPad(thread.current, sp);
+  const std::optional<Address> planted = landing ? findPlanted(*thread.current, now) : std::nullopt;
+  if (!planted) return landing;
+  const Activation& target = *landing->target;
+  const bool isRestored = differingSaved(landing->callee->frame, frameOf(arch_, now)) == 0;
+  // __builtin_longjmp restores only the frame pointer, and a getcontext may resume just before its own
+  // return.
+  const bool isPad =
+      isRestored || target.ownsSp(now[arch_.framePointer]) || target.hasResumePoint(*planted, sp);
+  return isPad ? landing : std::nullopt;
+}
+
 // A direct branch is also how a switch loops, so it takes a planted return address to make it a way out.
 bool ShadowStack::entersNewStack(const Thread& thread, const Registers& now) {
   const Activation& from = *thread.current;
   return from.stack.displaced && !from.isRoot() && !from.isTrampoline() &&
          now[arch_.pc] != thread.registers[arch_.pc] + thread.instruction.size &&
-         from.mayEndSince == kNever && !isAnchored(from, now) &&
-         !findLandingPad(thread.current, now[arch_.sp]) && suspended_.findNear(now[arch_.sp]) == nullptr &&
-         findPlanted(from, now);
+         from.mayEndSince == kNever && !isAnchored(from, now) && !findPad(thread, now) &&
+         suspended_.findNear(now[arch_.sp]) == nullptr && findPlanted(from, now);
 }
 
 void ShadowStack::startStack(Thread& thread, const Registers& now) {
   const ActivationPtr from = thread.current;
   const Address sp = now[arch_.sp];
   suspended_.forgetStack(sp);
-  suspended_.add(from);
+  suspended_.add(from, thread.registers[arch_.pc]);
 
   ActivationPtr entered = Activation::makeRoot(sp);
   if (const std::optional<Address> planted = findPlanted(*from, now)) {
@@ -272,6 +286,8 @@ void ShadowStack::startStack(Thread& thread, const Registers& now) {
     entered->mayEndSince = 0;
   }
   noteBetween(*from, from->runningSince, entered, now);
+  // Or it is a tail call on the new stack.
+  hindsight_.wasBetween(*from, from->runningSince, *entered);
   resume(thread, std::move(entered), sp);
 }
 

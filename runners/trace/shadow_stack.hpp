@@ -64,6 +64,7 @@ class ShadowStack {
   void jump(Thread& thread, const Registers& now, const Destination& destination, bool byReturn);
   void land(Thread& thread, const Landing& landing, const Registers& now);
   std::optional<Address> findPlanted(const Activation& from, const Registers& now);
+  std::optional<Landing> findPad(const Thread& thread, const Registers& now);
   bool entersNewStack(const Thread& thread, const Registers& now);
   void startStack(Thread& thread, const Registers& now);
 

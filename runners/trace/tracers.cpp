@@ -76,6 +76,7 @@ std::optional<ExitStatus> traceWithGdb(const TraceRun& run) {
       return std::nullopt;
     } catch (const GdbConnection::Closed&) {
       // QEMU's own exit status says more than the stub's last packet.
+      return waitUntil(qemu, run.deadline);
     }
   }
   return waitUntil(qemu, run.deadline);

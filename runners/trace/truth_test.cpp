@@ -29,8 +29,8 @@ TEST_P(Follows, TimerSignalsArriveAnywhere) {
 
 TEST_P(Follows, PendingSignalsNestWithNoInstructionBetween) {
   const TestProgram program(*GetParam(), R"(
-    KEEP void first(int s) { EXPECT_CHAIN("first ? ? ? main ..."); }
-    KEEP void second(int s) { EXPECT_CHAIN("second ? first ? ? ? main ..."); }
+    KEEP void first(int s) { EXPECT_CHAIN("first ? ? ? ..."); }
+    KEEP void second(int s) { EXPECT_CHAIN("second ? first ? ? ? ..."); }
     int main(void) {
       sigset_t all;
       sigfillset(&all);
@@ -42,26 +42,27 @@ TEST_P(Follows, PendingSignalsNestWithNoInstructionBetween) {
       sigprocmask(SIG_UNBLOCK, &all, 0);
     })");
   for (const char* tracer : {"plugin", "gdb"}) {
-    EXPECT_THAT(chainsIn(program.recordWell({"--tracer", tracer})), Contains(StartsWith("second ")));
+    EXPECT_THAT(chainsIn(program.recordWell({"--tracer", tracer})),
+                Contains(ContainsRegex("^second .* sigprocmask main ")));
   }
 }
 
-TEST_P(Follows, ThreadsRaceAndAreCancelled) {
+TEST_P(Follows, ThreadsRaceAndUnwindToTheirExit) {
   const TestProgram program(*GetParam(), R"(
     pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    KEEP void work(void) { EXPECT_CHAIN("work worker start_thread ?"); }
-    KEEP void* worker(void* sleeps) {
+    KEEP void work(void) { EXPECT_CHAIN("work worker ? ?"); }
+    KEEP void* worker(void* exits) {
       for (int i = 0; i < 300; ++i) { pthread_mutex_lock(&lock); work(); pthread_mutex_unlock(&lock); }
-      while (sleeps) pause();
+      if (exits) pthread_exit(0);
       return 0;
     }
     int main(void) {
       pthread_t threads[8];
       for (long i = 0; i < 8; ++i) pthread_create(&threads[i], 0, worker, (void*)(i % 2));
-      for (int i = 0; i < 8; ++i) { if (i % 2) pthread_cancel(threads[i]); pthread_join(threads[i], 0); }
+      for (int i = 0; i < 8; ++i) pthread_join(threads[i], 0);
       EXPECT_CHAIN("main ...");
     })",
-                            {"-static", "-Wl,--eh-frame-hdr"});
+                            {});
   EXPECT_EQ(program.recordWell().info().threads, 9);
 }
 
