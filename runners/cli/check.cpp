@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cmath>
 
 #include "cli/subcommands.hpp"
 #include "judge/baseline_store.hpp"
@@ -69,6 +70,7 @@ void requireUsableOutputs(const CheckOptions& options) {
 }
 
 ExitCode check(const CheckOptions& options) {
+  if (std::isnan(options.timeout)) throw Error("--timeout takes a number of seconds");
   requireUsableOutputs(options);
   BaselineStore baselines(options.baseline, shippedBaselineFolder(), options.updateBaseline);
   const RecordingFilter filter{{options.recordings.begin(), options.recordings.end()},

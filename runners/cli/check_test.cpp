@@ -169,6 +169,7 @@ TEST_F(CheckTest, RefusesWhatItCannotCheck) {
   expectRefusal(runTool({"check", "--backend-command", "false"}), "false");
   expectRefusal(runTool({"check", "--backend-command", " "}), "is empty");
   expectRefusal(runTool({"check", "--reason", "why"}), "--update-baseline");
+  expectRefusal(runTool({"check", "--timeout", "nan"}), "--timeout");
   expectRefusal(runTool({"check", folder.path()}), "holds no recording");
   expectRefusal(check("none", {"--arch", "i686"}), "--arch i686 matches no");
   expectRefusal(check("none", {"--baseline", baseline}), "does not exist");

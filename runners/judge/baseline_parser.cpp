@@ -61,7 +61,7 @@ class Parser {
   Baseline read(const toml::table& root) {
     // Before the keys: a later format may have others.
     const toml::node* format = root.get("format");
-    if (format != nullptr && visit(*format).value_exact<std::int64_t>() != kBaselineFormat)
+    if (format != nullptr && visit(*format)->value_exact<std::int64_t>() != kBaselineFormat)
       throw Error("this unwindcheck reads only `format = {}`; use the version that wrote the file",
                   kBaselineFormat);
     requireKeysAmong(root, {"format", "recordings", "known"});
@@ -81,9 +81,9 @@ class Parser {
   }
 
  private:
-  const toml::node& visit(const toml::node& node) {
+  const toml::node* visit(const toml::node& node) {
     line_ = node.source().begin.line;
-    return node;
+    return &node;
   }
 
   void requireKeysAmong(const toml::table& table, std::initializer_list<std::string_view> keys) {
@@ -95,17 +95,17 @@ class Parser {
   }
 
   const toml::array& arrayOf(const toml::node& node, std::string_view key) {
-    if (!visit(node).is_array()) throw Error("'{}' must be a list", key);
+    if (!visit(node)->is_array()) throw Error("'{}' must be a list", key);
     return *node.as_array();
   }
 
   const std::string& stringOf(const toml::node& node) {
-    if (!visit(node).is_string()) throw Error("a string in quotes is expected here");
+    if (!visit(node)->is_string()) throw Error("a string in quotes is expected here");
     return node.as_string()->get();
   }
 
   ReasonGroup readGroup(const toml::node& node) {
-    const toml::table* table = visit(node).as_table();
+    const toml::table* table = visit(node)->as_table();
     if (table == nullptr) throw Error("start each reason with [[known]]");
     requireKeysAmong(*table, {"reason", "findings"});
     const toml::node* reason = table->get("reason");

@@ -15,10 +15,10 @@ struct Contestant {
 };
 
 // Returns a run for each contestant. `advance` hears how many more samples are done, and may throw.
-std::vector<Run> replay(const Path& recording, std::vector<Contestant> contestants, BackendOptions options,
+std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, BackendOptions options,
                         const std::function<void(std::uint64_t samples)>& advance);
 
 // The functions that appear in any golden chain of the recording, as ids spell them.
-std::vector<std::string> functionsThatRan(const Path& recording);
+std::vector<std::string> functionsThatRan(const Path& path);
 
 }  // namespace unwindcheck

@@ -22,8 +22,10 @@ Summary::Summary(const Results& results) {
     }
   }
   for (const Finding& finding : results.fixed) stale.push_back(&finding);
-  std::ranges::stable_sort(fresh, std::greater(), [](const Finding* finding) {
-    return std::pair(finding->id.verdict, finding->samples);
+  std::ranges::sort(fresh, [](const Finding* one, const Finding* other) {
+    const auto order =
+        std::pair(one->id.verdict, one->samples) <=> std::pair(other->id.verdict, other->samples);
+    return order != 0 ? order > 0 : one->id.text() < other->id.text();
   });
 }
 

@@ -1,6 +1,5 @@
 #include "report/trouble_spots.hpp"
 
-#include <algorithm>
 #include <set>
 
 namespace unwindcheck {
@@ -18,11 +17,10 @@ class Ranking {
   }
 
   void appendLargest(std::size_t count, std::vector<TroubleSpot>& spots) const {
-    std::vector<TroubleSpot> all;
-    all.reserve(groups_.size());
-    for (const auto& [key, group] : groups_) all.push_back(group.first);
-    std::ranges::stable_sort(all, std::greater(), &TroubleSpot::samples);
-    std::copy_n(all.begin(), std::min(count, all.size()), std::back_inserter(spots));
+    std::multimap<std::uint64_t, TroubleSpot, std::greater<>> bySize;
+    for (const auto& [key, group] : groups_) bySize.emplace(group.first.samples, group.first);
+    for (auto spot = bySize.begin(); spot != bySize.end() && count > 0; ++spot, --count)
+      spots.push_back(spot->second);
   }
 
  private:
