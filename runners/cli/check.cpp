@@ -32,6 +32,7 @@ struct CheckOptions {
   bool updateBaseline = false;
   std::string reason;
   bool strict = false;
+  bool everyOrder = false;
   std::optional<std::string> json;
   unsigned jobs = usableProcessors();
   double timeout = std::chrono::duration<double>(BackendOptions().timeout).count();
@@ -85,7 +86,7 @@ ExitCode check(const CheckOptions& options) {
   const auto timeout =
       std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(options.timeout));
   const Engine engine(recordings, selectBackends(options.backends, options.backendCommand),
-                      {options.jobs, {timeout}, options.baseline.has_value()});
+                      {options.jobs, {timeout}, options.baseline.has_value(), options.everyOrder});
   for (const Contestant& contestant : engine.contestants()) baselines.prepare(contestant.run);
   std::vector<Run> runs = [&] {
     ProgressMeter meter;
@@ -139,6 +140,8 @@ void addCheck(CLI::App& app, ExitCode& exitCode) {
   command->add_option("--reason", options->reason, "The reason for the findings that the update adds")
       ->needs(update);
   command->add_flag("--strict", options->strict, "Fail when a known finding went away, too");
+  command->add_flag("--every-order", options->everyOrder,
+                    "Also ask cold and shuffled, as is done for the committed recordings");
   command->add_option("--json", options->json, "Write the whole report")->type_name("FILE");
   command
       ->add_option("-j,--jobs", options->jobs,

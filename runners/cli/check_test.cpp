@@ -122,6 +122,17 @@ TEST_F(CheckTest, WithNoBaselineTheUnwindersFaultsAreNew) {
   EXPECT_THAT(result.output, HasSubstr("--baseline baseline.toml --update-baseline"));
 }
 
+TEST_F(CheckTest, AResultThatDependsOnOrderIsAFinding) {
+  EXPECT_EQ(check("none", {"--every-order"}).status.code, 0);
+  check("stale-cache");
+  EXPECT_THAT(verdictsOf("new"), ElementsAre("truncated"));
+  const CommandResult result = check("stale-cache", {"--every-order"});
+  EXPECT_THAT(verdictsOf("new"), ElementsAre("order-dependent", "truncated"));
+  EXPECT_THAT(result.output, HasSubstr("truncated in recorded order, exact with a cold cache"));
+  // The first sample meets a cold cache in recorded order, and a warm one when shuffled.
+  EXPECT_EQ(report()["runs"][0]["verdicts"]["order-dependent"], 1);
+}
+
 TEST_F(CheckTest, ABaselineFollowsAFaultFromNewToFixed) {
   const std::string fault = at("answers-nothing", 0);
   EXPECT_EQ(check(fault, {"--baseline", baseline, "--update-baseline", "--reason", "a \"bug\""}).status.code,

@@ -2,7 +2,7 @@ pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 
 unwindcheck_library(judge
   SOURCES verdict.cpp judge.cpp sample_set.cpp failures.cpp finding_id.cpp tally.cpp shell_words.cpp
-          selection.cpp replay.cpp engine.cpp baseline.cpp baseline_parser.cpp gate.cpp baseline_store.cpp
+          selection.cpp order_trial.cpp replay.cpp engine.cpp baseline.cpp baseline_parser.cpp gate.cpp baseline_store.cpp
   LINK unwindcheck_backend_client unwindcheck_cfi unwindcheck_recording unwindcheck_process
        PkgConfig::tomlplusplus)
 unwindcheck_test(judge
@@ -11,8 +11,3 @@ unwindcheck_test(judge
 if(BUILD_TESTING)
   include(gate_tests.cmake)
 endif()
-
-add_executable(check-benchmark EXCLUDE_FROM_ALL check_benchmark.cpp)
-target_link_libraries(check-benchmark PRIVATE unwindcheck_judge unwindcheck_libdw_adapter)
-set_target_properties(check-benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${UNWINDCHECK_BIN_DIR}")
-add_dependencies(check-benchmark unwindcheck backends)

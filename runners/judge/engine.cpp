@@ -59,7 +59,9 @@ class Engine::Work {
         if (engine_.contestants_[i].run.arch != engine_.recordings_[recording].arch) continue;
         if (hasGivenUp(i, recording)) continue;
         asked.push_back(i);
-        contestants.push_back({engine_.contestants_[i].spec, emptyRun(i, recording)});
+        const bool inEveryOrder =
+            engine_.options_.everyOrder || engine_.recordings_[recording].origin == Origin::committed;
+        contestants.push_back({engine_.contestants_[i].spec, emptyRun(i, recording), inEveryOrder});
       }
       if (asked.empty()) continue;
       lock.unlock();

@@ -10,6 +10,8 @@ struct EngineOptions {
   BackendOptions backend;
   // List every failing sample of a user's recording too. Only a baseline needs that.
   bool pinOwnRecordings = false;
+  // Try cold and shuffled orders on all recordings, and not only on the committed ones.
+  bool everyOrder = false;
 };
 
 class Engine {

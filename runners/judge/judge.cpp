@@ -93,7 +93,7 @@ Judge::Judge(const BackendIdentity& backend)
     : reported_(static_cast<RegisterSet>((backend.reportsSp ? kSpBit : 0) |
                                          (backend.reportsRegisters ? kSpBit - 1 : 0))) {}
 
-const Judgement& Judge::judge(const Frame& sampled, const Truth& truth, const Answer& answer, Blame& blame) {
+Judgement& Judge::judge(const Frame& sampled, const Truth& truth, const Answer& answer, Blame& blame) {
   Comparison(0, reported_, blame, best_).run(sampled, truth.chains[0], answer);
   for (std::size_t chain = 1; chain < truth.chains.size() && best_.verdict != Verdict::exact; ++chain) {
     Comparison(chain, reported_, blame, other_).run(sampled, truth.chains[chain], answer);

@@ -6,6 +6,9 @@
 
 namespace unwindcheck {
 
+// After this many timeouts a backend is asked no more.
+constexpr std::uint64_t kTimeoutLimit = 3;
+
 // One place where an answer goes wrong.
 struct Fault {
   Verdict verdict = Verdict::exact;
@@ -41,7 +44,7 @@ class Judge {
   explicit Judge(const BackendIdentity& backend);
 
   // `sampled` is frame 0. The result is valid until the next call.
-  const Judgement& judge(const Frame& sampled, const Truth& truth, const Answer& answer, Blame& blame);
+  Judgement& judge(const Frame& sampled, const Truth& truth, const Answer& answer, Blame& blame);
 
  private:
   RegisterSet reported_;

@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "judge/order_trial.hpp"
 #include "judge/tally.hpp"
 #include "recording/reader.hpp"
 
@@ -12,47 +13,6 @@ namespace {
 constexpr std::size_t kBatchSamples = 512;
 constexpr std::size_t kBatchBytes = std::size_t{4} << 20;
 constexpr std::size_t kLargeBatchesPerRenewal = 8;
-
-// A sample that waits for its answers. Its chains are diagnosed when the first backend fails on them.
-class Question final : public Blame {
- public:
-  explicit Question(Diagnoser& diagnoser) : diagnoser_(&diagnoser) {}
-
-  void assign(const Arch& arch, const Entry& entry) {
-    entry_ = entry;
-    sampled_ = frameOf(arch, entry.sample.registers);
-    if (diagnoses_.size() < entry.truth.chains.size()) diagnoses_.resize(entry.truth.chains.size());
-    for (Lazy& lazy : diagnoses_) lazy.isCurrent = false;
-  }
-  const Entry& entry() const { return entry_; }
-  const Frame& sampled() const { return sampled_; }
-
-  Cause ofStep(std::size_t chain, std::size_t frame) override { return diagnosis(chain).ofStep(frame); }
-  Cause ofRegisters(std::size_t chain, std::size_t frame, RegisterSet registers) override {
-    return diagnosis(chain).ofRegisters(frame, registers);
-  }
-  RegisterSet recoverable(std::size_t chain, std::size_t frame) override {
-    return diagnosis(chain).recoverable(frame);
-  }
-
- private:
-  struct Lazy {
-    Diagnosis diagnosis;
-    bool isCurrent = false;
-  };
-
-  const Diagnosis& diagnosis(std::size_t chain) {
-    Lazy& lazy = diagnoses_[chain];
-    if (!std::exchange(lazy.isCurrent, true))
-      lazy.diagnosis = diagnoser_->diagnose(entry_.layout, entry_.sample, entry_.truth.chains[chain]);
-    return lazy.diagnosis;
-  }
-
-  Diagnoser* diagnoser_;
-  Entry entry_;
-  Frame sampled_;
-  std::vector<Lazy> diagnoses_;
-};
 
 std::size_t bytesOf(const Entry& entry) {
   std::size_t bytes = 0;
@@ -66,10 +26,15 @@ class Examination {
  public:
   Examination(Contestant contestant, const Recording& recording, std::span<const Layout> layouts,
               BackendOptions options, FunctionIndex& functions)
-      : session_(std::in_place, std::move(contestant.spec), recording.arch(), recording.info().signatureMask,
-                 layouts, options),
+      : session_(std::in_place, contestant.spec, recording.arch(), recording.info().signatureMask, layouts,
+                 options),
         judge_(contestant.run.backend),
-        tally_(std::move(contestant.run), functions) {}
+        tally_(std::move(contestant.run), functions) {
+    if (contestant.inEveryOrder) {
+      otherOrders_.emplace(contestant.spec, recording.arch(), recording.info().signatureMask, layouts,
+                           options);
+    }
+  }
 
   void ask(const Entry& entry, std::size_t frameLimit) {
     if (session_) session_->add(entry.layout, entry.sample, frameLimit);
@@ -77,11 +42,13 @@ class Examination {
 
   void hear(std::span<Question> batch, std::uint64_t firstSample) try {
     if (!session_) return;
+    if (otherOrders_) otherOrders_->ask(batch);
     session_->flush([&](std::size_t index, const Answer& answer) {
       Question& question = batch[index];
       const Entry& entry = question.entry();
-      tally_.add(firstSample + index, entry, judge_.judge(question.sampled(), entry.truth, answer, question),
-                 answer.detail);
+      Judgement& judgement = judge_.judge(question.sampled(), entry.truth, answer, question);
+      const std::string orderDetail = otherOrders_ ? otherOrders_->compare(index, judgement) : std::string();
+      tally_.add(firstSample + index, entry, judgement, answer.detail, orderDetail);
       if (tally_.verdicts()[Verdict::timeout] == kTimeoutLimit) throw GiveUp();
     });
   } catch (const GiveUp&) {
@@ -98,6 +65,7 @@ class Examination {
   struct GiveUp {};
 
   std::optional<BackendSession> session_;
+  std::optional<OrderTrial> otherOrders_;
   Judge judge_;
   Tally tally_;
 };

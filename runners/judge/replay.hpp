@@ -1,17 +1,17 @@
 // Puts the samples of one recording to several backends, which share its decoding and its diagnosis.
 #pragma once
 
+#include "judge/judge.hpp"
 #include "judge/selection.hpp"
 
 namespace unwindcheck {
-
-// After this many timeouts a backend is asked no more.
-constexpr std::uint64_t kTimeoutLimit = 3;
 
 struct Contestant {
   BackendSpec spec;
   // Its description; the replay adds the results.
   Run run;
+  // Also ask with a cold cache and in shuffled order.
+  bool inEveryOrder = false;
 };
 
 // Returns a run for each contestant. `advance` hears how many more samples are done, and may throw.

@@ -26,7 +26,8 @@ struct VerdictCounts {
   std::uint64_t operator[](Verdict verdict) const { return counts[static_cast<std::size_t>(verdict)]; }
   std::uint64_t total() const { return std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}); }
   std::uint64_t pcsRight() const {
-    return (*this)[Verdict::exact] + (*this)[Verdict::missingRegister] + (*this)[Verdict::wrongRegister];
+    return (*this)[Verdict::exact] + (*this)[Verdict::orderDependent] + (*this)[Verdict::missingRegister] +
+           (*this)[Verdict::wrongRegister];
   }
   void add(const VerdictCounts& other) {
     for (std::size_t i = 0; i < counts.size(); ++i) counts[i] += other.counts[i];

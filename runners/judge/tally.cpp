@@ -23,8 +23,8 @@ std::size_t FunctionIndex::find(const Arch& arch, const Entry& entry, std::size_
   return known->second;
 }
 
-void Tally::add(std::uint64_t sample, const Entry& entry, const Judgement& judgement,
-                std::string_view detail) {
+void Tally::add(std::uint64_t sample, const Entry& entry, const Judgement& judgement, std::string_view detail,
+                std::string_view orderDetail) {
   ++run_.verdicts[judgement.verdict];
   if (entry.truth.chains.size() > 1) ++run_.betweenChains;
   for (const Fault& fault : judgement.faults) {
@@ -37,6 +37,7 @@ void Tally::add(std::uint64_t sample, const Entry& entry, const Judgement& judge
       finding.id = {escapeName(run_.backend.name), run_.arch,     escapeName(run_.caseName),
                     functions_.names()[function],  fault.verdict, fault.cause};
       if (!hasRightPcs(fault.verdict)) finding.detail = detail;
+      if (fault.verdict == Verdict::orderDependent) finding.detail = orderDetail;
     }
     if (finding.samples == 0 || lastSample != sample) ++finding.samples;
     lastSample = sample;

@@ -31,7 +31,8 @@ class Tally {
   // `run` says what is checked, and has no result yet.
   Tally(Run run, FunctionIndex& functions) : run_(std::move(run)), functions_(functions) {}
 
-  void add(std::uint64_t sample, const Entry& entry, const Judgement& judgement, std::string_view detail);
+  void add(std::uint64_t sample, const Entry& entry, const Judgement& judgement, std::string_view detail,
+           std::string_view orderDetail);
   const VerdictCounts& verdicts() const { return run_.verdicts; }
   Run finish() &&;
 

@@ -10,6 +10,8 @@ namespace unwindcheck {
 // From best to worst.
 enum class Verdict : std::uint8_t {
   exact,
+  // Also a fault beside any worse verdict.
+  orderDependent,
   missingRegister,
   wrongRegister,
   truncated,
@@ -19,8 +21,9 @@ enum class Verdict : std::uint8_t {
   crash,
 };
 
-constexpr std::array<std::string_view, 8> kVerdictNames{
-    "exact", "missing-register", "wrong-register", "truncated", "overrun", "wrong-frame", "timeout", "crash"};
+constexpr std::array<std::string_view, 9> kVerdictNames{
+    "exact",   "order-dependent", "missing-register", "wrong-register", "truncated",
+    "overrun", "wrong-frame",     "timeout",          "crash"};
 constexpr std::array<std::string_view, 4> kCauseNames{"unwinder", "table-wrong", "table-missing", "sample"};
 
 constexpr bool hasRightPcs(Verdict verdict) { return verdict <= Verdict::wrongRegister; }

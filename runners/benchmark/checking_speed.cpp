@@ -1,12 +1,10 @@
-// The processor time of `check --backend libdw`, beside that of a bare loop around libdw.
-//
-//   check-benchmark RECORDING...
 #include <sys/resource.h>
 
 #include <algorithm>
 
 #include "backends/libdw/adapter.hpp"
 #include "backends/module_files.hpp"
+#include "benchmark/benchmarks.hpp"
 #include "judge/judge.hpp"
 #include "recording/reader.hpp"
 #include "support/child_process.hpp"
@@ -15,7 +13,7 @@
 namespace unwindcheck {
 namespace {
 
-constexpr int kRounds = 7;
+constexpr int kRounds = 5;
 
 // Of this process and of all that it has waited for.
 double processorSeconds() {
@@ -65,21 +63,14 @@ void wholeCheck(const Recording& recording) {
 }
 
 }  // namespace
-}  // namespace unwindcheck
 
-int main(int argc, char** argv) try {
-  using namespace unwindcheck;
-  if (argc < 2) throw Error("name one or more recordings");
-  for (const char* path : std::span(argv, argc).subspan(1)) {
-    const Recording recording(path);
-    const double scale = 1e6 / static_cast<double>(recording.info().samples);
-    const double bare = scale * quickestOf([&] { bareLoop(recording); });
-    const double whole = scale * quickestOf([&] { wholeCheck(recording); });
-    fmt::print("{} on {}, {} samples: bare {:.2f} us each, check {:.2f} us, {:.2f} times\n",
-               recording.info().name, recording.arch().name, recording.info().samples, bare, whole,
-               whole / bare);
-  }
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "check-benchmark: %s\n", error.what());
-  return 2;
+void measureChecking(const Path& path) {
+  const Recording recording(path);
+  const double scale = 1e6 / static_cast<double>(recording.info().samples);
+  const double bare = scale * quickestOf([&] { bareLoop(recording); });
+  const double whole = scale * quickestOf([&] { wholeCheck(recording); });
+  fmt::print("  check, {} samples: {:.2f} us each, bare libdw {:.2f} us: {:.2f} times\n",
+             recording.info().samples, whole, bare, whole / bare);
 }
+
+}  // namespace unwindcheck
