@@ -128,7 +128,7 @@ TEST_F(CheckTest, AResultThatDependsOnOrderIsAFinding) {
   EXPECT_THAT(verdictsOf("new"), ElementsAre("truncated"));
   const CommandResult result = check("stale-cache", {"--every-order"});
   EXPECT_THAT(verdictsOf("new"), ElementsAre("order-dependent", "truncated"));
-  EXPECT_THAT(result.output, HasSubstr("truncated in recorded order, exact with a cold cache"));
+  EXPECT_THAT(result.output, HasSubstr("exact in recorded order, truncated when shuffled"));
   // The first sample meets a cold cache in recorded order, and a warm one when shuffled.
   EXPECT_EQ(report()["runs"][0]["verdicts"]["order-dependent"], 1);
 }
