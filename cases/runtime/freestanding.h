@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/mman.h>
 
 #include "case.h"
@@ -27,4 +28,9 @@ Trampoline signal_return, bare_signal_return;
 
 // `flags` are those of sigaction. SA_SIGINFO is always added.
 void handle_signal(int number, SignalHandler* handler, int flags, Trampoline* trampoline);
+// The same, but adds no flag. With no trampoline, the kernel supplies one where it can.
+void install_handler(int number, SignalHandler* handler, int flags, Trampoline* trampoline);
 void use_signal_stack(void* base, size_t size);
+
+// Copies position-independent code to a fresh anonymous page, CODE_PAGE of control.inc.
+void generate_code(const uintptr_t* start, const uintptr_t* end);

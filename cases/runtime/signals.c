@@ -25,9 +25,13 @@ void close_page(Page* page) { protect(page, PROT_NONE); }
 
 void open_page(Page* page) { protect(page, PROT_READ | PROT_WRITE); }
 
-void handle_signal(int number, SignalHandler* handler, int flags, Trampoline* trampoline) {
-  KernelAction action = {handler, flags | SA_SIGINFO | kHasTrampoline, trampoline, 0};
+void install_handler(int number, SignalHandler* handler, int flags, Trampoline* trampoline) {
+  KernelAction action = {handler, flags | (trampoline ? kHasTrampoline : 0), trampoline, 0};
   require_success(system_call(__NR_rt_sigaction, number, (long)&action, 0, sizeof action.mask));
+}
+
+void handle_signal(int number, SignalHandler* handler, int flags, Trampoline* trampoline) {
+  install_handler(number, handler, flags | SA_SIGINFO, trampoline);
 }
 
 void use_signal_stack(void* base, size_t size) {

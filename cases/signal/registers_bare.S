@@ -1,0 +1,6 @@
+// Every register's slot in a frame with SA_SIGINFO, behind a trampoline with no table.
+//
+// @runtime freestanding
+#include "every_register.inc"
+
+interrupt_every_register bare_signal_return, SA_SIGINFO
