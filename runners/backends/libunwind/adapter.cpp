@@ -64,7 +64,8 @@ class LibunwindAdapter : public Adapter {
   // address needs adjusting.
   void unwind(const Sample& sample, FrameSink& frames) override {
     sample_ = &sample;
-    unw_cursor_t cursor;
+    // On x86 and aarch64 unw_init_remote leaves eh_valid_mask as it finds it, and answers would vary.
+    unw_cursor_t cursor{};
     int status = unw_init_remote(&cursor, remote_.get(), this);
     if (status >= 0) {
       while (frames.add(frameAt(cursor)) && (status = unw_step(&cursor)) > 0 && !isEndMarker(cursor)) {
