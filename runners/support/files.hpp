@@ -22,6 +22,8 @@ class FileDescriptor {
   ~FileDescriptor();
 
   int get() const { return number_; }
+  // Gives up the number without closing it.
+  int release() { return std::exchange(number_, -1); }
   explicit operator bool() const { return number_ >= 0; }
 
  private:

@@ -143,6 +143,21 @@ TEST(Record, KeepsTheRunOfAProgramThatCrashes) {
   }
 }
 
+TEST(Record, LeavesTheProgramItsDescriptors) {
+  const TestProgram program(someArch(), R"(
+    int main(void) {
+      int ends[2];
+      for (int i = 3; i < 1000; ++i) close(i);
+      if (pipe(ends) != 0 || ends[0] != 3) return 1;
+      for (int i = 5; i < 256; ++i) dup2(ends[1], i);
+      for (int i = 4; i < 256; ++i) close(i);
+      EXPECT_CHAIN("main ...");
+      char stray;
+      return read(ends[0], &stray, 1);
+    })");
+  EXPECT_GT(program.recordWell().info().samples, 0);
+}
+
 TEST(Record, CountsEveryInstructionAsKeptOrLeftOut) {
   const TestProgram program(someArch(), "int main(void) {}");
   const RecordingInfo all = program.recordWell({"--every-instruction"}).info();

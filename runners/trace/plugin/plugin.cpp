@@ -26,6 +26,9 @@ struct Tracing {
   Spool spool;
   Recorder recorder;
   std::map<std::pair<Address, Bytes>, Translated> translated;
+  // From the making of a thread until its log is open, for all such threads together.
+  unsigned startingThreads = 0;
+  std::optional<LowDescriptorsTaken> lowDescriptors;
   std::mutex mutex;
 };
 
@@ -62,7 +65,10 @@ void whileTracing(Work work) {
 
 void beforeInstruction(unsigned /*vcpu*/, void* data) {
   whileTracing([translated = static_cast<const Translated*>(data)] {
-    if (thisThread == nullptr) thisThread = std::make_unique<TracedThread>(*tracing);
+    if (thisThread == nullptr) {
+      thisThread = std::make_unique<TracedThread>(*tracing);
+      if (--tracing->startingThreads == 0) tracing->lowDescriptors.reset();
+    }
     const Registers& registers = thisThread->log.read();
     if (registers[tracing->recorder.execution().arch.pc] != translated->pc) {
       throw Error("QEMU's register log is out of step at {:#x}; use --tracer gdb", translated->pc);
@@ -75,6 +81,8 @@ void onTranslation(qemu_plugin_id_t /*id*/, qemu_plugin_tb* block) {
   whileTracing([block] {
     if (qemu_plugin_tb_n_insns(block) != 1)
       throw Error("QEMU does not run single instructions; use --tracer gdb");
+    // QEMU has closed the program's file since it made the first thread.
+    if (tracing->lowDescriptors) tracing->lowDescriptors->takeFree();
     const Address pc = qemu_plugin_insn_vaddr(qemu_plugin_tb_get_insn(block, 0));
     // From memory, as the other tracer does: QEMU's copy ends where its decoder gave up on an invalid
     // instruction.
@@ -84,6 +92,17 @@ void onTranslation(qemu_plugin_id_t /*id*/, qemu_plugin_tb* block) {
     Translated& kept = tracing->translated.try_emplace({pc, code}, translated).first->second;
     qemu_plugin_register_vcpu_tb_exec_cb(block, beforeInstruction, QEMU_PLUGIN_CB_NO_REGS, &kept);
   });
+}
+
+void onNewThread(qemu_plugin_id_t /*id*/, unsigned /*vcpu*/) {
+  whileTracing([] {
+    if (tracing->startingThreads++ == 0) tracing->lowDescriptors.emplace();
+  });
+}
+
+void afterSyscall(qemu_plugin_id_t /*id*/, unsigned /*vcpu*/, std::int64_t /*number*/,
+                  std::int64_t /*result*/) {
+  whileTracing([] { thisThread->log.reopenIfClosed(); });
 }
 
 void leaveChildAlone() {
@@ -105,6 +124,8 @@ int qemu_plugin_install(qemu_plugin_id_t id, const qemu_info_t* /*info*/, int ar
   tracing->spool.job().pluginLoaded = true;
   pthread_atfork(nullptr, nullptr, leaveChildAlone);
   qemu_plugin_register_vcpu_tb_trans_cb(id, onTranslation);
+  qemu_plugin_register_vcpu_init_cb(id, onNewThread);
+  qemu_plugin_register_vcpu_syscall_ret_cb(id, afterSyscall);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "unwindcheck plugin: %s\n", error.what());

@@ -1,6 +1,7 @@
 #include "trace/plugin/register_log.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "support/error.hpp"
@@ -8,8 +9,13 @@
 namespace unwindcheck {
 namespace {
 
-// Out of the way of the numbers that the guest expects to get.
-constexpr int kHighDescriptor = 200;
+// Above what shells use, and well below the usual limit of 1024.
+constexpr int kHighDescriptor = 300;
+
+ino_t inodeOf(int descriptor) {
+  struct stat status {};
+  return fstat(descriptor, &status) == 0 ? status.st_ino : 0;
+}
 
 int findDescriptorOf(const Path& file) {
   std::error_code ignored;
@@ -27,13 +33,47 @@ Word hexValue(std::string_view digits) {
 
 }  // namespace
 
+LowDescriptorsTaken::LowDescriptorsTaken()
+    : placeholder_(fcntl(Pipe().readEnd.get(), F_DUPFD_CLOEXEC, kHighDescriptor)) {
+  takeFree();
+}
+
+void LowDescriptorsTaken::takeFree() {
+  for (int copy = 0; (copy = fcntl(placeholder_.get(), F_DUPFD_CLOEXEC, 0)) >= 0;) {
+    taken_.push_back(copy);
+    if (copy >= kHighDescriptor) break;
+  }
+}
+
+// Other threads have run meanwhile, and may have put files of their own at these numbers.
+LowDescriptorsTaken::~LowDescriptorsTaken() {
+  const ino_t ours = inodeOf(placeholder_.get());
+  for (const int copy : taken_) {
+    if (inodeOf(copy) == ours) close(copy);
+  }
+}
+
 // The file would grow by a kilobyte for each instruction, so a pipe takes its place.
 RegisterLog::RegisterLog(const Execution& execution, const Path& file)
     : execution_(execution), logDescriptor_(findDescriptorOf(file)) {
-  const Pipe pipe;
-  writeAll(pipe.writeEnd.get(), asBytes(readFile(file)));
+  connect(asBytes(readFile(file)));
   std::filesystem::remove(file);
-  pipe_ = FileDescriptor(fcntl(pipe.readEnd.get(), F_DUPFD_CLOEXEC, kHighDescriptor));
+}
+
+void RegisterLog::reopenIfClosed() {
+  if (inodeOf(pipe_.get()) == 0) {
+    pipe_.release();
+  } else if (inodeOf(logDescriptor_) != 0) {
+    return;
+  }
+  connect({});
+}
+
+void RegisterLog::connect(ByteView unread) {
+  const Pipe pipe;
+  writeAll(pipe.writeEnd.get(), unread);
+  pipe_ = FileDescriptor(
+      fcntl(pipe.readEnd.get(), F_DUPFD_CLOEXEC, std::max(kHighDescriptor, logDescriptor_ + 1)));
   if (!pipe_ || fcntl(pipe_.get(), F_SETFL, O_NONBLOCK) != 0 ||
       dup3(pipe.writeEnd.get(), logDescriptor_, O_CLOEXEC) < 0) {
     throw systemError("cannot redirect QEMU's register log");
@@ -54,8 +94,9 @@ const Registers& RegisterLog::read() {
     at = text.find('=', at);
     if (at == std::string_view::npos || text.size() - at <= digits) {
       throw Error(
-          "QEMU's register log stopped, as it does when a program closes descriptors that it did not open; "
-          "use --tracer gdb");
+          "QEMU's register log stopped; the program must not close descriptors from {} up while it has "
+          "several threads",
+          kHighDescriptor);
     }
     registers_[reg] = hexValue(text.substr(at + 1, digits));
     at += digits;
