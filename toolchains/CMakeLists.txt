@@ -27,7 +27,7 @@ foreach(arch IN LISTS UNWINDCHECK_ARCHS)
     OUTPUT "${out}/lib/libunwind-remote.a"
     COMMAND "${CMAKE_COMMAND}" -E env "CC=${compiler}"
             "${CMAKE_CURRENT_SOURCE_DIR}/build-libunwind" "${libunwind_source}" ${arch} "${out}"
-    DEPENDS build-libunwind "${libunwind_source}/configure"
+    DEPENDS build-libunwind common/autotools.sh "${libunwind_source}/configure"
     COMMENT "Building libunwind ${version} for ${arch} samples"
     VERBATIM)
   add_custom_target(libunwind-${arch}-build DEPENDS "${out}/lib/libunwind-remote.a")

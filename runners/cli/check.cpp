@@ -11,6 +11,7 @@
 #include "report/json_report.hpp"
 #include "report/progress.hpp"
 #include "report/terminal_report.hpp"
+#include "source/source_backend.hpp"
 #include "support/error.hpp"
 
 namespace unwindcheck {
@@ -25,6 +26,7 @@ struct CheckOptions {
   std::vector<std::string> recordings;
   std::vector<std::string> backends;
   std::optional<std::string> backendCommand;
+  std::optional<std::string> source;
   std::vector<std::string> archs;
   std::vector<std::string> cases;
   std::string tier = "quick";
@@ -50,9 +52,11 @@ std::string adoptionNote(const CheckOptions& options, const BackendIdentity& bac
   } else {
     words.insert(words.end(), {"--backend", backend.name});
   }
+  if (options.source) words.insert(words.end(), {"--source", *options.source});
   for (const std::string& arch : options.archs) words.insert(words.end(), {"--arch", arch});
   if (options.tier != "quick") words.insert(words.end(), {"--tier", options.tier});
-  if (isCommand || ownRecordings) words.insert(words.end(), {"--baseline", "baseline.toml"});
+  if (isCommand || options.source || ownRecordings)
+    words.insert(words.end(), {"--baseline", "baseline.toml"});
   words.emplace_back("--update-baseline");
   return fmt::format("{} {} has no baseline. To adopt today's state: {}", backend.name, backend.version,
                      joinShellWords(words));
@@ -85,7 +89,10 @@ ExitCode check(const CheckOptions& options) {
 
   const auto timeout =
       std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(options.timeout));
-  const Engine engine(recordings, selectBackends(options.backends, options.backendCommand),
+  const std::vector<BackendSource> backends =
+      options.source ? std::vector{buildBackend(*options.source, options.backends, recordings)}
+                     : selectBackends(options.backends, options.backendCommand);
+  const Engine engine(recordings, backends,
                       {options.jobs, {timeout}, options.baseline.has_value(), options.everyOrder});
   for (const Contestant& contestant : engine.contestants()) baselines.prepare(contestant.run);
   std::vector<Run> runs = [&] {
@@ -127,6 +134,11 @@ void addCheck(CLI::App& app, ExitCode& exitCode) {
   addRepeated("--backend", options->backends, "NAME", "A built-in backend; by default, all");
   command->add_option("--backend-command", options->backendCommand, "A backend of your own; no shell runs it")
       ->type_name("CMD");
+  command
+      ->add_option("--source", options->source,
+                   "Build and check this tree or tarball of libunwind or elfutils")
+      ->type_name("DIR")
+      ->excludes("--backend-command");
   addRepeated("--arch", options->archs, "ARCH", "Only recordings of this architecture");
   addRepeated("--case", options->cases, "GLOB", "Only these cases, such as 'signal/*'");
   command->add_option("--tier", options->tier, "How much of the shipped corpus")

@@ -1,0 +1,58 @@
+unwindcheck_library(source SOURCES source_backend.cpp source_tree.cpp tree_build.cpp
+                    LINK unwindcheck_backend_client unwindcheck_process PkgConfig::xxhash)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/toolchains" "${UNWINDCHECK_SHARE_DIR}/toolchains" SYMBOLIC)
+
+# Appends to `archives` our static library `target` and those that it needs.
+function(collect_archives target)
+  list(APPEND archives "$<TARGET_FILE:${target}>")
+  get_target_property(needed ${target} LINK_LIBRARIES)
+  list(FILTER needed INCLUDE REGEX "^unwindcheck_")
+  foreach(library IN LISTS needed)
+    collect_archives(${library})
+  endforeach()
+  list(REMOVE_DUPLICATES archives)
+  set(archives "${archives}" PARENT_SCOPE)
+endfunction()
+
+# Writes the kit from which toolchains/link-backend makes the backend `name` for a source tree. With
+# HEADERS, the adapter is compiled again, with FLAGS, for a tree whose headers differ from those.
+function(write_kit name arch adapter)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "HEADERS" "FLAGS;LIBRARIES")
+  get_target_property(folder ${adapter} SOURCE_DIR)
+  get_target_property(sources ${adapter} SOURCES)
+  list(TRANSFORM sources PREPEND "${folder}/")
+  get_target_property(link_flags backend-${name}-${arch} LINK_OPTIONS)
+  list(TRANSFORM link_flags REPLACE "^LINKER:" "-Wl,")
+  set(archives "$<TARGET_OBJECTS:backend-${name}-${arch}>")
+  collect_archives(unwindcheck_backend_sdk)
+
+  set(cxx "${CMAKE_CXX_COMPILER}")
+  set(adapter "$<TARGET_FILE:${adapter}>")
+  set(adapter_headers "${arg_HEADERS}")
+  set(adapter_sources "${sources}")
+  set(adapter_flags -std=c++${CMAKE_CXX_STANDARD} -O1 "-I${PROJECT_SOURCE_DIR}/runners" ${arg_FLAGS})
+  set(libraries "$<TARGET_LINKER_FILE:fmt::fmt>" -pthread ${arg_LIBRARIES})
+  set(kit "")
+  foreach(variable IN ITEMS cxx adapter adapter_headers adapter_sources adapter_flags archives link_flags libraries)
+    list(JOIN ${variable} "\" \"" words)
+    string(APPEND kit "${variable}=(\"${words}\")\n")
+  endforeach()
+  file(GENERATE OUTPUT "${UNWINDCHECK_LIB_DIR}/kits/${name}-${arch}" CONTENT "${kit}")
+endfunction()
+
+foreach(arch IN LISTS UNWINDCHECK_ARCHS)
+  get_target_property(headers libunwind::${arch} INTERFACE_INCLUDE_DIRECTORIES)
+  get_target_property(flags unwindcheck_libunwind_${arch}_adapter COMPILE_DEFINITIONS)
+  list(TRANSFORM flags PREPEND -D)
+  list(TRANSFORM flags REPLACE "\"" "\\\\\"")
+  write_kit(libunwind ${arch} unwindcheck_libunwind_${arch}_adapter HEADERS "${headers}" FLAGS ${flags})
+endforeach()
+# libdw keeps its ABI, so one adapter serves every version.
+write_kit(libdw any unwindcheck_libdw_adapter LIBRARIES -lz -ldl)
+
+unwindcheck_test(source SOURCES source_test.cpp LINK unwindcheck_source)
+unwindcheck_test(real_trees SOURCES real_trees_test.cpp LINK unwindcheck_source LABEL slow)
+if(BUILD_TESTING)
+  add_dependencies(source_test unwindcheck backends)
+  add_dependencies(real_trees_test unwindcheck backends)
+endif()

@@ -1,0 +1,62 @@
+// The library that runs is the tree's, as the tree is now.
+#include "source/source_tree.hpp"
+#include "support/install_layout.hpp"
+#include "support/testing.hpp"
+
+namespace unwindcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Edit {
+  const char* backend;
+  const char* file;
+  std::string_view from;
+  std::string_view to;
+};
+
+std::string listing(const Path& tree) {
+  return runCommand({{"find", tree, "-printf", "%p %s %T@ %C@\n"}}).output;
+}
+
+void expectTheGateToFollow(const Edit& edit) {
+  const ScratchDirectory folder;
+  const Path tree = folder / "my tree";
+  const Path original = distributionTree(buildableUnwinder(edit.backend)).directory;
+  ASSERT_TRUE(runCommand({{"cp", "--archive", original, tree}}).status.succeeded());
+  const auto expectStatus = [&](int status, const char* option) {
+    const std::string before = listing(tree);
+    const CommandResult result =
+        runCommand({{"env", "UNWINDCHECK_CACHE=" + (folder / "the cache").string(), "CFLAGS=-O0", toolPath(),
+                     "check", "--source", tree, "--arch", "aarch64", "--case", "compiled/*", "--baseline",
+                     folder / "baseline.toml", option}});
+    EXPECT_EQ(result.status.code, status) << result.output << result.errors;
+    EXPECT_EQ(listing(tree), before);
+  };
+  const auto save = [&, time = fs::last_write_time(tree / edit.file)](const std::string& text) mutable {
+    writeFileAtomically(tree / edit.file, asBytes(text));
+    fs::last_write_time(tree / edit.file, time -= std::chrono::hours(1));
+  };
+  const std::string text = readFile(tree / edit.file);
+  const std::size_t place = text.find(edit.from);
+  ASSERT_NE(place, std::string::npos);
+
+  expectStatus(0, "--update-baseline");
+  save(std::string(text).replace(place, edit.from.size(), edit.to));
+  expectStatus(1, "--timeout=3");
+  save(text + "not C\n");
+  expectStatus(2, "--strict");
+  save(text);
+  expectStatus(0, "--strict");
+}
+
+TEST(RealTrees, TheGateFollowsEditsOfLibunwind) {
+  expectTheGateToFollow({"libunwind", "src/dwarf/Gparser.c", "* dci->data_align", "* -dci->data_align"});
+}
+
+TEST(RealTrees, TheGateFollowsEditsOfElfutils) {
+  expectTheGateToFollow({"libdw", "libdw/cfi.c", "operand * cie->code_alignment_factor", "operand * 64"});
+}
+
+}  // namespace
+}  // namespace unwindcheck

@@ -1,0 +1,19 @@
+#include "source/source_backend.hpp"
+
+#include "source/tree_build.hpp"
+
+namespace unwindcheck {
+
+BackendSource buildBackend(const Path& path, const std::vector<std::string>& names,
+                           std::span<const SelectedRecording> recordings) {
+  if (names.size() > 1)
+    throw Error("--source builds one backend; leave --backend out, and the tree tells which");
+  const auto build = std::make_shared<TreeBuild>(
+      openSourceTree(path, names.empty() ? std::nullopt : std::optional(names[0])));
+  std::vector<const Arch*> archs;
+  for (const SelectedRecording& recording : recordings) archs.push_back(recording.arch);
+  build->update(archs);
+  return [build](const Arch& arch) { return build->backend(arch); };
+}
+
+}  // namespace unwindcheck

@@ -1,0 +1,13 @@
+// `check --source`.
+#pragma once
+
+#include "judge/selection.hpp"
+
+namespace unwindcheck {
+
+// Builds the tree at `path` for the architectures of `recordings`. `names` are those of --backend: at most
+// the tree's own. The result holds the build directory.
+BackendSource buildBackend(const Path& path, const std::vector<std::string>& names,
+                           std::span<const SelectedRecording> recordings);
+
+}  // namespace unwindcheck

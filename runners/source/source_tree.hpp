@@ -1,0 +1,49 @@
+// The source of an unwinder that the tool knows how to build.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "support/files.hpp"
+
+namespace unwindcheck {
+
+struct Unwinder {
+  // The built-in backend whose adapter drives it.
+  std::string_view backend;
+  // The project, and its source package in Debian.
+  std::string_view package;
+  // A file that only its tree has.
+  std::string_view landmark;
+  // Otherwise one build reads the samples of every architecture.
+  bool builtForEachArch = false;
+};
+
+std::span<const Unwinder> buildableUnwinders();
+const Unwinder& buildableUnwinder(std::string_view backend);
+
+struct SourceTree {
+  const Unwinder* unwinder = nullptr;
+  // Canonical, and only ever read.
+  Path directory;
+  // What the user named.
+  Path origin;
+};
+
+// `path` is the top directory of a tree, or a tarball, which is unpacked in the cache. Throws if it is not
+// the source of `backend`; with none, the tree tells.
+SourceTree openSourceTree(const Path& path, const std::optional<std::string>& backend = {});
+
+// The upstream source of the distribution's version, fetched on first use.
+SourceTree distributionTree(const Unwinder& unwinder);
+
+// $UNWINDCHECK_CACHE, or unwindcheck in the user's cache.
+Path cacheDirectory();
+
+Path toolchainScript(std::string_view name);
+
+// 16 hexadecimal digits.
+std::string digestOf(std::string_view content);
+
+}  // namespace unwindcheck

@@ -1,0 +1,104 @@
+#include "source/tree_build.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <future>
+#include <map>
+
+#include "support/child_process.hpp"
+#include "support/install_layout.hpp"
+#include "support/text.hpp"
+
+namespace unwindcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+// See toolchains/common/autotools.sh.
+constexpr int kDoesNotBuild = 3;
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+void announce(const std::string& message) {
+  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "{}\n", printable(message));
+}
+
+}  // namespace
+
+TreeBuild::TreeBuild(SourceTree tree, BuildOptions options)
+    : tree_(std::move(tree)),
+      cc_(options.cc.value_or(variable("CC"))),
+      cflags_(options.cflags.value_or(variable("CFLAGS"))) {
+  const std::string key = digestOf(fmt::format("{}\n{}\n{}", tree_.directory.string(), cc_, cflags_));
+  directory_ = fs::weakly_canonical(fs::absolute(
+      options.directory ? *options.directory
+                        : cacheDirectory() / "builds" / fmt::format("{}-{}", tree_.unwinder->backend, key)));
+  if (directory_.native().starts_with(tree_.directory.native() + '/'))
+    throw Error("the build would write in {}; set UNWINDCHECK_CACHE to a directory outside it",
+                tree_.origin.string());
+  std::error_code failure;
+  fs::create_directories(directory_, failure);
+  if (failure) {
+    throw Error("cannot create {}: {}; set UNWINDCHECK_CACHE to a writable directory", directory_.string(),
+                failure.message());
+  }
+  lock_ = openFile(directory_, O_RDONLY);
+  if (flock(lock_.get(), LOCK_EX | LOCK_NB) == 0) return;
+  announce(fmt::format("Waiting for another check of {}", tree_.origin.string()));
+  if (flock(lock_.get(), LOCK_EX) != 0) throw systemError("cannot lock {}", directory_.string());
+}
+
+std::string TreeBuild::variantFor(const Arch& arch) const {
+  return std::string(tree_.unwinder->builtForEachArch ? arch.name : "any");
+}
+
+Path TreeBuild::directoryFor(const Arch& arch) const { return directory_ / variantFor(arch); }
+
+BackendSpec TreeBuild::backend(const Arch& arch) const {
+  return {std::string(tree_.unwinder->backend), {directoryFor(arch) / "backend"}};
+}
+
+void TreeBuild::update(std::span<const Arch* const> archs) const {
+  announce(fmt::format("Building {} in {}", tree_.origin.string(), directory_.string()));
+  // Configuring, and the rebuild after a small edit, keep only one processor busy.
+  std::map<std::string, std::future<void>> builds;
+  for (const Arch* arch : archs) {
+    std::future<void>& result = builds[variantFor(*arch)];
+    if (!result.valid()) result = std::async(std::launch::async, [this, arch] { build(*arch); });
+  }
+  for (auto& [variant, result] : builds) result.get();
+}
+
+void TreeBuild::build(const Arch& arch) const {
+  std::vector<std::string> arguments{tree_.directory};
+  if (tree_.unwinder->builtForEachArch) arguments.emplace_back(arch.name);
+  arguments.push_back(directoryFor(arch));
+  runScript(fmt::format("build-{}", tree_.unwinder->backend), arguments);
+  link(arch, backend(arch).command[0]);
+}
+
+void TreeBuild::link(const Arch& arch, const Path& program, std::span<const Path> objects) const {
+  const Path kit =
+      libraryDirectory() / "kits" / fmt::format("{}-{}", tree_.unwinder->backend, variantFor(arch));
+  std::vector<std::string> arguments{kit, directoryFor(arch), program};
+  arguments.insert(arguments.end(), objects.begin(), objects.end());
+  runScript("link-backend", arguments);
+}
+
+void TreeBuild::runScript(std::string_view name, const std::vector<std::string>& arguments) const {
+  Command command{{"env", "CC=" + cc_, "CFLAGS=" + cflags_, "bash", toolchainScript(name)}};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  const CommandResult result = runCommand(command);
+  if (result.status.succeeded()) return;
+  std::string why = result.errors.substr(0, result.errors.find('\n'));
+  if (why.starts_with(fmt::format("{}: ", name))) why.erase(0, name.size() + 2);
+  if (result.status.code == kDoesNotBuild)
+    throw TreeDoesNotBuild("{} does not build: {}", tree_.origin.string(), why);
+  throw Error("{}", why.empty() ? fmt::format("{} ended with {}", name, result.status.describe()) : why);
+}
+
+}  // namespace unwindcheck
