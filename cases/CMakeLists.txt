@@ -1,27 +1,23 @@
 # Every source file in a family's folder is a case; see docs/cases.md.
+include(matrix.cmake)
+include(harness/case.cmake)
 include(harness/header.cmake)
+include(harness/matrix.cmake)
 include(harness/program.cmake)
 include(harness/recording.cmake)
-
-foreach(arch IN LISTS UNWINDCHECK_ARCHS)
-  add_case_runtime(${arch})
-endforeach()
+include(generated/family.cmake)
+include(real/family.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.c */*.cpp */*.S)
 list(FILTER sources EXCLUDE REGEX "^runtime/")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
 
-foreach(source IN LISTS sources)
-  string(REGEX REPLACE "\\.[^.]+$" "" name "${source}")
-  foreach(arch IN LISTS UNWINDCHECK_ARCHS)
-    read_case_header("${source}" ${arch})
-    if(NOT arch IN_LIST case_archs)
-      continue()
-    endif()
-    add_case_program(program NAME "${name}" ARCH ${arch} SOURCE "${source}" RUNTIME ${case_runtime}
-                     FLAGS ${case_flags})
-    add_case_recording(NAME "${name}" ARCH ${arch} PROGRAM "${program}" RUNTIME ${case_runtime}
-                       CPU ${case_cpu})
+foreach(arch IN LISTS UNWINDCHECK_ARCHS)
+  add_case_runtime(${arch})
+  add_generated_cases(${arch})
+  add_real_cases(${arch})
+  foreach(source IN LISTS sources)
+    add_case("${source}" ${arch})
   endforeach()
 endforeach()
 

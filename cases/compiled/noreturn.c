@@ -2,7 +2,7 @@
 // so the table must be searched for the byte before.
 //
 // @runtime freestanding
-// @flags -fno-align-functions -fno-toplevel-reorder -fno-reorder-functions
+// @flags.gcc -fno-align-functions -fno-toplevel-reorder -fno-reorder-functions
 #include "freestanding.h"
 
 NOINLINE _Noreturn void finish(int status) {

@@ -23,5 +23,21 @@ foreach(program IN LISTS programs)
   string(REGEX MATCH "^[^/]+" arch "${name}")
   unwindcheck_toolchain_setting(emulator ${arch} CMAKE_CROSSCOMPILING_EMULATOR)
   add_test(NAME "cases.runs.${name}" COMMAND ${emulator} "${program}")
-  set_tests_properties("cases.runs.${name}" PROPERTIES LABELS cases)
+  cmake_path(GET program PARENT_PATH directory)
+  set_tests_properties("cases.runs.${name}" PROPERTIES LABELS cases WORKING_DIRECTORY "${directory}")
 endforeach()
+
+function(add_pairs_test name recordings)
+  add_test(NAME cases.matrix.${name}
+           COMMAND "${CMAKE_COMMAND}" "-DRECORDINGS=${recordings}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check_pairs.cmake")
+  set_tests_properties(cases.matrix.${name} PROPERTIES LABELS cases ${ARGN})
+endfunction()
+
+foreach(arch IN LISTS UNWINDCHECK_ARCHS)
+  set(variants ${expected})
+  list(FILTER variants INCLUDE REGEX "^compiled/.*@.*\\.${arch}\\.ucr$")
+  add_pairs_test(covers_every_pair.${arch} "${variants}")
+endforeach()
+list(FILTER variants EXCLUDE REGEX "-Os-.*-mold")
+add_pairs_test(names_a_missing_pair "${variants}"
+               PASS_REGULAR_EXPRESSION "pairs Os with mold" FAIL_REGULAR_EXPRESSION "pairs O2")

@@ -1,0 +1,17 @@
+# Run with -P. Fails unless the variants in the list RECORDINGS hold every pair of matrix values.
+cmake_minimum_required(VERSION 3.25)
+include("${CMAKE_CURRENT_LIST_DIR}/../matrix.cmake")
+
+set(later_dimensions ${matrix_dimensions})
+foreach(dimension IN LISTS matrix_dimensions)
+  list(POP_FRONT later_dimensions)
+  foreach(later IN LISTS later_dimensions)
+    foreach(one IN LISTS matrix_${dimension})
+      foreach(other IN LISTS matrix_${later})
+        if(NOT RECORDINGS MATCHES "[@-]${one}-([^;]*-)?${other}[-.]")
+          message(SEND_ERROR "No variant pairs ${one} with ${other}; mend the rows of cases/matrix.cmake")
+        endif()
+      endforeach()
+    endforeach()
+  endforeach()
+endforeach()
