@@ -16,6 +16,7 @@ begin finish
   open_frame
   EXPECT_CHAIN("finish before_nothing before_next _start")
   load_constant RESULT, 0
+  close_frame
   exit_process RESULT
 end_function finish
 
