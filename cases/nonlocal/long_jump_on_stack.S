@@ -49,6 +49,8 @@ function middle
   push_preserved
   fill_preserved 0x200
   call_to long_jump
+  // Keeps this return address apart from the next function, which a cache could take it for.
+  nop
 end_function middle
 
 function jumper
@@ -67,6 +69,7 @@ function jumper
 1:
   .cfi_restore_state
   call_to middle
+  nop
 end_function jumper
 
 function main

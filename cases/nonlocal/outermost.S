@@ -42,8 +42,16 @@ function zero_record, table=0
   call_to work
   load_address SCRATCH0, .Lstale
   store SCRATCH0, SP, 0
-  jump_to undefined_frame_pointer
+  store SCRATCH0, SP, WORD
+  jump_to marked_with_stale_record
 end_function zero_record
+
+// The table ends the chain, though the frame pointer would lead on.
+function marked_with_stale_record
+  .cfi_undefined RETURN_COLUMN
+  call_to work
+  jump_to undefined_frame_pointer
+end_function marked_with_stale_record
 
 // The x86_64 ABI marks the outermost frame by its frame pointer alone.
 function undefined_frame_pointer

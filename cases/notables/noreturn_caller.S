@@ -17,11 +17,9 @@ function ends_in_call
   call_at_end never_returns
 end_function ends_in_call
 
-function main
-  enter_frame
-  call_at_end ends_in_call
-end_function main
-
+// Never runs, so no unwinder has its first row in a cache.
 function next_door
   ret
 end_function next_door
+
+fp_based_caller main, ends_in_call

@@ -35,6 +35,20 @@
   end_function \name
 .endm
 
+// Leaves no register as it was, so that only the signal frame has the interrupted values. A handler may:
+// sigreturn restores them all.
+function scrambling_handler
+  enter_frame
+  call_with open_page, fault_page
+  leave_frame
+  .irp register, GENERAL_REGISTERS
+    .ifnc \register, SP
+      load_constant \register, 0x400
+    .endif
+  .endr
+  ret
+end_function scrambling_handler
+
 // A whole program that interrupts such a function once.
 .macro interrupt_every_register trampoline, flags
   needs_every_register interrupted
@@ -42,7 +56,7 @@
 
   function main
     enter_frame
-    handle_faults \trampoline, \flags
+    handle_faults \trampoline, \flags, scrambling_handler
     call_with_fault caller
     return_success
   end_function main
