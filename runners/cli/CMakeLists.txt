@@ -6,7 +6,7 @@ target_link_libraries(unwindcheck PRIVATE unwindcheck_source)
 target_compile_definitions(unwindcheck PRIVATE UNWINDCHECK_VERSION="${PROJECT_VERSION}")
 set_target_properties(unwindcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${UNWINDCHECK_BIN_DIR}")
 
-unwindcheck_test(check SOURCES check_test.cpp LINK unwindcheck_judge)
+unwindcheck_test(check SOURCES check_test.cpp jit_test.cpp LINK unwindcheck_judge)
 if(BUILD_TESTING)
   target_compile_definitions(check_test PRIVATE FAULTY_BACKEND="$<TARGET_FILE:faulty-backend>")
   add_dependencies(check_test unwindcheck backends faulty-backend)
