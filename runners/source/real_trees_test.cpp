@@ -33,7 +33,7 @@ void expectTheGateToFollow(const Edit& edit) {
     EXPECT_EQ(result.status.code, status) << result.output << result.errors;
     EXPECT_EQ(listing(tree), before);
   };
-  const auto save = [&, time = fs::last_write_time(tree / edit.file)](const std::string& text) mutable {
+  auto save = [&, time = fs::last_write_time(tree / edit.file)](const std::string& text) mutable {
     writeFileAtomically(tree / edit.file, asBytes(text));
     fs::last_write_time(tree / edit.file, time -= std::chrono::hours(1));
   };
