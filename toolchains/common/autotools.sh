@@ -105,5 +105,7 @@ configure_if_needed() {
 
 # libtool cannot link in a directory whose path holds a space, so it gets another name for it.
 make_in() (
-  cd "objects/$1" && cd "/proc/$BASHPID/cwd" && MAKEFLAGS='' make -j "$(nproc)" "${@:2}"
+  cd "objects/$1" || exit
+  if [[ $PWD == *[[:space:]]* ]]; then cd "/proc/$BASHPID/cwd" || exit; fi
+  MAKEFLAGS='' make -j "$(nproc)" "${@:2}"
 )

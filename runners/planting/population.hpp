@@ -1,0 +1,29 @@
+// The data files beside this one.
+#pragma once
+
+#include <map>
+
+#include "arch/arch.hpp"
+#include "planting/c_text.hpp"
+#include "support/files.hpp"
+
+namespace unwindcheck {
+
+struct PopulationFile {
+  // From the top of the tree.
+  std::string path;
+  std::vector<std::string> functions;
+  std::vector<const Arch*> archs;
+};
+
+struct Population {
+  std::vector<PopulationFile> files;
+  Exclusions exclusions;
+};
+
+Path plantingFolder();
+Population readPopulation(std::string_view backend);
+// The reasons, by fault id.
+std::map<std::string, std::string> readEquivalents();
+
+}  // namespace unwindcheck
