@@ -41,3 +41,10 @@ endforeach()
 list(FILTER variants EXCLUDE REGEX "-Os-.*-mold")
 add_pairs_test(names_a_missing_pair "${variants}"
                PASS_REGULAR_EXPRESSION "pairs Os with mold" FAIL_REGULAR_EXPRESSION "pairs O2")
+
+add_test(NAME cases.full_tier.records
+         COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target recordings-full)
+add_test(NAME cases.full_tier.has_a_million_samples
+         COMMAND "${CMAKE_COMMAND}" "-DTOOL=$<TARGET_FILE:unwindcheck>" -P "${CMAKE_CURRENT_LIST_DIR}/check_full_tier.cmake")
+set_tests_properties(cases.full_tier.records PROPERTIES LABELS slow FIXTURES_SETUP full_tier)
+set_tests_properties(cases.full_tier.has_a_million_samples PROPERTIES LABELS slow FIXTURES_REQUIRED full_tier)

@@ -46,7 +46,8 @@ std::vector<Path> filesOf(const RecordingFilter& filter) {
   addNeededFolder(committedFolder(), "restore it, or name a recording");
   addFolder(builtFolder(Tier::quick), files);
   if (filter.tier == Tier::full)
-    addNeededFolder(builtFolder(Tier::full), "build that tier, or use --tier quick");
+    addNeededFolder(builtFolder(Tier::full),
+                    "run 'cmake --build build --target recordings-full', or use --tier quick");
   return files;
 }
 

@@ -38,6 +38,8 @@ void expectSameAgain(const Recording& committed, const std::string& tracer) {
     }
   }
   const RecordingInfo& info = committed.info();
+  // Each case checks its own result, and nothing else runs the variants.
+  EXPECT_EQ(info.ending, "exit status 0");
   const CommandResult result = runTool({"record", "--reproducible", "--tracer", tracer, "--cpu", info.cpu,
                                         "-o", scratch / "again.ucr", "--", scratch / info.images.at(0)});
   ASSERT_TRUE(result.status.succeeded()) << result.errors;
