@@ -124,6 +124,8 @@ TEST_F(CheckTest, WithNoBaselineTheUnwindersFaultsAreNew) {
 
 TEST_F(CheckTest, AResultThatDependsOnOrderIsAFinding) {
   EXPECT_EQ(check("none", {"--every-order"}).status.code, 0);
+  // Only the recording's own samples may be asked about: 8 shuffled and 8 cold.
+  EXPECT_EQ(check("answers-nothing --nth 20", {"--every-order"}).status.code, 0);
   check("stale-cache");
   EXPECT_THAT(verdictsOf("new"), ElementsAre("truncated"));
   const CommandResult result = check("stale-cache", {"--every-order"});

@@ -95,7 +95,7 @@ std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, B
       const std::size_t frameLimit = frameLimitFor(entry->truth);
       for (Examination& examination : examinations) examination.ask(*entry, frameLimit);
     }
-    for (Examination& examination : examinations) examination.hear(batch, done);
+    for (Examination& examination : examinations) examination.hear(std::span(batch).first(count), done);
     // Or every slot would in time keep room for the largest stack.
     if (bytes >= kBatchBytes && ++largeBatches % kLargeBatchesPerRenewal == 0)
       batch = std::vector(kBatchSamples, Question(diagnoser));
