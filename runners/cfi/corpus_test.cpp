@@ -12,22 +12,14 @@ using ::testing::Key;
 
 using Tally = std::map<Cause, std::size_t>;
 
-// Why the tables do not give the whole of `chain`; `unwinder` if they do.
-Cause firstLoss(const Diagnosis& diagnosis, const Chain& chain) {
-  for (std::size_t n = 1; n <= chain.callers.size(); ++n) {
-    if (diagnosis.ofStep(n - 1) != Cause::unwinder) return diagnosis.ofStep(n - 1);
-    const auto lost = static_cast<RegisterSet>(chain.frame(n).known & ~diagnosis.recoverable(n));
-    if (lost != 0) return diagnosis.ofRegisters(n, lost);
-  }
-  return diagnosis.ofStep(chain.callers.size());
-}
-
 // Counts the samples of a family's committed recordings that have one right chain, after `alter`.
 Tally tallyOf(const char* family, void (*alter)(Sample&) = nullptr) {
   Tally tally;
   for (const auto& file :
        std::filesystem::directory_iterator(shareDirectory() / "golden/recordings" / family)) {
     const Recording recording(file.path());
+    // Their tables are meant to be wrong, and to give a register up.
+    if (recording.info().name == "cfi/wrong_on_purpose" || recording.info().name == "cfi/undefined") continue;
     const std::vector<Layout> layouts = recording.loadLayouts();
     Diagnoser diagnoser(recording.arch(), recording.info().signatureMask, layouts);
     for (EntryReader reader(recording); const Entry* entry = reader.next();) {
@@ -35,7 +27,7 @@ Tally tallyOf(const char* family, void (*alter)(Sample&) = nullptr) {
       const Chain& chain = entry->truth.chains[0];
       Sample sample = entry->sample;
       if (alter != nullptr) alter(sample);
-      ++tally[firstLoss(diagnoser.diagnose(entry->layout, sample, chain), chain)];
+      ++tally[diagnoser.diagnose(entry->layout, sample, chain).firstLoss(chain)];
     }
   }
   return tally;

@@ -25,7 +25,12 @@ Word Cursor::leb(bool isSigned) {
 }
 
 Word Cursor::storedPointer(std::uint8_t encoding) {
-  if ((encoding & kBaseBits) == DW_EH_PE_aligned) bytes((0 - address()) % table_->wordSize);
+  if ((encoding & kBaseBits) == DW_EH_PE_aligned && !misreads(DW_EH_PE_aligned))
+    bytes((0 - address()) % table_->wordSize);
+  return inFormat(encoding) + (misreads(encoding & kFormatBits) ? 1 : 0);
+}
+
+Word Cursor::inFormat(std::uint8_t encoding) {
   switch (encoding & kFormatBits) {
     case DW_EH_PE_absptr:
       return unsignedOf(table_->wordSize);
@@ -75,8 +80,9 @@ Address Cursor::pointer(std::uint8_t encoding, std::optional<Address> function) 
       break;
   }
   if (!base) throw Error("pointer encoding {:#x} has no base here", encoding);
+  if (*base != 0 && misreads(encoding & kBaseBits)) base = 0;
   const Address direct = wrap(*base + storedPointer(encoding));
-  if ((encoding & DW_EH_PE_indirect) == 0) return direct;
+  if ((encoding & DW_EH_PE_indirect) == 0 || misreads(DW_EH_PE_indirect)) return direct;
 
   const ByteView target = table_->image != nullptr ? table_->image->bytesFrom(direct) : ByteView{};
   if (target.size() < table_->wordSize) throw Error("an indirect pointer leads out of the image");

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "cfi/misreading.hpp"
 #include "recording/elf_image.hpp"
 #include "support/wire.hpp"
 
@@ -17,6 +18,12 @@ struct TableBytes {
   std::optional<Address> dataBase;
   // Where indirect pointers lead.
   const ElfImage* image = nullptr;
+  // Null unless coverage is being measured.
+  Misreading* misreading = nullptr;
+
+  bool misreads(Feature::Kind kind, Word code = 0) const {
+    return misreading != nullptr && misreading->strikes({kind, code});
+  }
 };
 
 // The low `size` bytes of `value` as a signed number.
@@ -66,6 +73,8 @@ class Cursor {
 
  private:
   Word leb(bool isSigned);
+  Word inFormat(std::uint8_t encoding);
+  bool misreads(std::uint8_t part) const { return table_->misreads(Feature::Kind::encoding, part); }
   Address address() const { return table_->address + offset(); }
   Word wrap(Word value) const { return value & (~Word{0} >> (64 - 8 * table_->wordSize)); }
 

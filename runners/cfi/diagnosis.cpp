@@ -18,8 +18,18 @@ Cause Diagnosis::ofRegisters(std::size_t frame, RegisterSet registers) const {
   return causes.registers[std::countr_zero(registers)];
 }
 
-Diagnoser::Diagnoser(const Arch& arch, Word signatureMask, std::span<const Layout> layouts)
-    : arch_(arch), layouts_(layouts), walker_(arch, signatureMask) {}
+Cause Diagnosis::firstLoss(const Chain& chain) const {
+  for (std::size_t n = 1; n <= chain.callers.size(); ++n) {
+    if (ofStep(n - 1) != Cause::unwinder) return ofStep(n - 1);
+    const auto lost = static_cast<RegisterSet>(chain.frame(n).known & ~recoverable(n));
+    if (lost != 0) return ofRegisters(n, lost);
+  }
+  return ofStep(chain.callers.size());
+}
+
+Diagnoser::Diagnoser(const Arch& arch, Word signatureMask, std::span<const Layout> layouts,
+                     cfi::Misreading* misreading)
+    : arch_(arch), layouts_(layouts), walker_(arch, signatureMask, misreading) {}
 
 const Diagnosis& Diagnoser::diagnose(std::size_t layout, const Sample& sample, const Chain& chain) {
   std::vector<Diagnosis::OfFrame>& frames = diagnosis_.frames_;

@@ -21,6 +21,9 @@ class Diagnosis {
   // Of the registers that are judged in `frame`, SP included, those that the tables and the sample give.
   RegisterSet recoverable(std::size_t frame) const { return frames_[frame].recoverable; }
 
+  // Why the tables do not give the whole of the diagnosed chain; `unwinder` if they do.
+  Cause firstLoss(const Chain& chain) const;
+
  private:
   friend class Diagnoser;
 
@@ -38,7 +41,8 @@ class Diagnosis {
 class Diagnoser {
  public:
   // The layouts must outlive it.
-  Diagnoser(const Arch& arch, Word signatureMask, std::span<const Layout> layouts);
+  Diagnoser(const Arch& arch, Word signatureMask, std::span<const Layout> layouts,
+            cfi::Misreading* misreading = nullptr);
 
   // `sample` is what the backend was shown. The result is valid until the next call.
   const Diagnosis& diagnose(std::size_t layout, const Sample& sample, const Chain& chain);

@@ -59,11 +59,17 @@ class Machine {
   Machine(const TableBytes& table, ByteView expression, Address bias, const FrameState& frame)
       : table_(table), expression_(expression), in_(table, expression), bias_(bias), frame_(frame) {}
 
+  template <bool mayMisread>
   Value run(std::optional<Value> initial) {
     if (initial) pushInput(*initial);
     for (std::size_t count = 0; result_.known() && !in_.atEnd(); ++count) {
       if (count == kMaxOperations) throw Error("the expression does not end");
-      execute(in_.byte());
+      const std::uint8_t opcode = in_.byte();
+      if (mayMisread && table_.misreads(Feature::Kind::operation, opcode)) {
+        misread(opcode);
+      } else {
+        execute(opcode);
+      }
     }
     if (result_.known()) result_.word = pop();
     return result_;
@@ -154,6 +160,26 @@ class Machine {
     }
   }
 
+  // The smallest slip: an operator that gives no value does nothing, and another is off in its lowest bit.
+  void misread(std::uint8_t opcode) {
+    switch (opcode) {
+      case DW_OP_nop:
+        if (!in_.atEnd()) in_.byte();
+        return;
+      case DW_OP_drop:
+      case DW_OP_swap:
+      case DW_OP_rot:
+        return;
+      case DW_OP_skip:
+        return jumpIf(false);
+      case DW_OP_bra:
+        return jumpIf(pop() == 0);
+      default:
+        execute(opcode);
+        entry(0) ^= 1;
+    }
+  }
+
   void executeBinary(std::uint8_t opcode) {
     const Word right = pop();
     const std::optional<Word> result = applyBinary(opcode, pop(), right, table_.wordSize);
@@ -221,7 +247,8 @@ class Machine {
 Value evaluate(const TableBytes& table, ByteView expression, Address bias, const FrameState& frame,
                std::optional<Value> initial) {
   try {
-    return Machine(table, expression, bias, frame).run(initial);
+    Machine machine(table, expression, bias, frame);
+    return table.misreading == nullptr ? machine.run<false>(initial) : machine.run<true>(initial);
   } catch (const Error&) {
     return Value::lostTo(Cause::tableWrong);
   }

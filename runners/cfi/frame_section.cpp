@@ -18,6 +18,7 @@ void applyAugmentation(Cie& cie, Cursor& in) {
   const bool sized = cie.augmentation.starts_with('z');
   Cursor data(*cie.table, sized ? in.block() : in.bytes(0));
   for (const char letter : cie.augmentation.substr(sized ? 1 : 0)) {
+    if (cie.table->misreads(Feature::Kind::augmentation, letter)) continue;
     switch (letter) {
       case 'R':
         cie.pointerEncoding = data.byte();
@@ -44,12 +45,19 @@ void applyAugmentation(Cie& cie, Cursor& in) {
   }
 }
 
+// One that lays the same CIE out in another way.
+std::uint8_t otherVersion(std::uint8_t version) {
+  if (version == 3) return 1;
+  return version == 4 ? 3 : 4;
+}
+
 Cie parseCie(const TableBytes& table, ByteView body) {
   Cursor in(table, body);
   Cie cie{.table = &table, .version = in.byte()};
   if (cie.version != 1 && cie.version != 3 && cie.version != 4) {
     throw Error("a CIE has the unknown version {}", cie.version);
   }
+  if (table.misreads(Feature::Kind::version, cie.version)) cie.version = otherVersion(cie.version);
   cie.augmentation = readAugmentation(in);
   if (cie.augmentation == "eh") in.bytes(table.wordSize);
   if (cie.version == 4) {
@@ -68,7 +76,7 @@ Cie parseCie(const TableBytes& table, ByteView body) {
 
 std::optional<FrameSection::Entry> FrameSection::readEntry(Cursor& in) const {
   std::uint64_t length = in.unsignedOf(4);
-  const bool extended = length == 0xffff'ffff;
+  const bool extended = length == 0xffff'ffff && !table_.misreads(Feature::Kind::extendedLength);
   if (extended) length = in.unsignedOf(8);
   if (length == 0) return {};
 
@@ -99,7 +107,7 @@ Fde FrameSection::parseFde(std::uint64_t cieOffset, ByteView body) {
   Fde fde{
       .cie = &cie, .start = in.pointer(cie.pointerEncoding), .size = in.storedPointer(cie.pointerEncoding)};
   if (fde.start + fde.size < fde.start) throw Error("an FDE runs past the end of the address space");
-  if (cie.augmentation.starts_with('z')) in.block();
+  if (cie.augmentation.starts_with('z') && !table_.misreads(Feature::Kind::augmentation, 'z')) in.block();
   fde.instructions = in.rest();
   return fde;
 }

@@ -29,7 +29,8 @@ std::optional<Address> addressOf(const ElfImage::Section* section) {
 
 }  // namespace
 
-ImageTables::ImageTables(const ElfImage& image) : image_(image) {}
+ImageTables::ImageTables(const ElfImage& image, Misreading* misreading)
+    : image_(image), misreading_(misreading) {}
 
 TableBytes ImageTables::tableOf(ByteView bytes, Address address) const {
   // _GLOBAL_OFFSET_TABLE_ is at the start of .got.plt, where the linker makes one.
@@ -39,7 +40,8 @@ TableBytes ImageTables::tableOf(ByteView bytes, Address address) const {
           .wordSize = image_.arch().wordSize,
           .textBase = addressOf(image_.findSection(".text")),
           .dataBase = addressOf(got != nullptr ? got : image_.findSection(".got")),
-          .image = &image_};
+          .image = &image_,
+          .misreading = misreading_};
 }
 
 std::vector<Fde> ImageTables::readAll(FrameSection& section) {

@@ -7,7 +7,7 @@ namespace unwindcheck::cfi {
 // The call frame information of one image, which must outlive it. Rows are worked out when first asked for.
 class ImageTables {
  public:
-  explicit ImageTables(const ElfImage& image);
+  explicit ImageTables(const ElfImage& image, Misreading* misreading = nullptr);
 
   // The row for a link-time address, from .eh_frame or else from .debug_frame; null when no FDE covers it.
   // A damaged section might have covered any address, so then the row is a malformed one, never null.
@@ -31,6 +31,7 @@ class ImageTables {
   const Row* findIn(Index& index, Address address);
 
   const ElfImage& image_;
+  Misreading* misreading_;
   Bytes uncompressed_;
   std::optional<FrameSection> ehFrame_;
   std::optional<FrameSection> debugFrame_;

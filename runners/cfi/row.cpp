@@ -27,6 +27,7 @@ class Interpreter {
     execute(cie_.instructions);
     initial_ = row_.rules;
     execute(fde_.instructions);
+    if (cie_.table->misreading != nullptr) misreadRegisters();
     // With no rule, a link register still holds the return address, but the PC's own column holds nothing.
     const Rule* returnAddress = row_.find(cie_.returnColumn);
     row_.endsChain = returnAddress != nullptr ? returnAddress->kind == Kind::undefined
@@ -43,20 +44,49 @@ class Interpreter {
   void execute(ByteView instructions) {
     for (Cursor in(*cie_.table, instructions); !in.atEnd() && !reached_;) {
       const std::uint8_t opcode = in.byte();
-      const Word operand = opcode & kOperandBits;
-      switch (opcode & ~kOperandBits) {
-        case DW_CFA_advance_loc:
-          advance(operand);
-          break;
-        case DW_CFA_offset:
-          set({operand, Kind::offset, factored(in.uleb())});
-          break;
-        case DW_CFA_restore:
-          restore(operand);
-          break;
-        default:
-          executeExtended(opcode, in);
+      if (cie_.table->misreads(Feature::Kind::instruction,
+                               opcode > kOperandBits ? opcode & ~kOperandBits : opcode)) {
+        misread(opcode, in);
+      } else {
+        executeOne(opcode, in);
       }
+    }
+  }
+
+  void executeOne(std::uint8_t opcode, Cursor& in) {
+    const Word operand = opcode & kOperandBits;
+    switch (opcode & ~kOperandBits) {
+      case DW_CFA_advance_loc:
+        return advance(operand);
+      case DW_CFA_offset:
+        return set({operand, Kind::offset, factored(in.uleb())});
+      case DW_CFA_restore:
+        return restore(operand);
+      default:
+        return executeExtended(opcode, in);
+    }
+  }
+
+  // The instruction has no effect. One that has none anyway gets the wrong length.
+  void misread(std::uint8_t opcode, Cursor& in) {
+    if (opcode == DW_CFA_nop) {
+      if (!in.atEnd()) in.byte();
+    } else if (opcode != DW_CFA_GNU_args_size) {
+      Interpreter(*this).executeOne(opcode, in);
+    }
+  }
+
+  // A register is taken for SP, or SP for the frame pointer, or a rule is overlooked.
+  void misreadRegisters() {
+    const TableBytes& table = *cie_.table;
+    const auto confuse = [&](Feature::Kind kind, Word& column) {
+      if (!table.misreads(kind, column)) return;
+      column = static_cast<Word>(column == static_cast<Word>(arch_.sp) ? arch_.framePointer : arch_.sp);
+    };
+    if (row_.cfa.kind == CfaRule::Kind::registerOffset) confuse(Feature::Kind::cfaBase, row_.cfa.column);
+    for (Rule& rule : row_.rules) {
+      if (rule.kind == Kind::inRegister) confuse(Feature::Kind::holdingRegister, rule.operand);
+      if (table.misreads(Feature::Kind::restoredRegister, rule.column)) rule.kind = Kind::sameValue;
     }
   }
 

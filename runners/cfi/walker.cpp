@@ -10,8 +10,8 @@ constexpr std::size_t kRecentRows = 4093;
 
 }  // namespace
 
-Walker::Walker(const Arch& arch, Word signatureMask)
-    : signatureMask_(signatureMask), frame_(arch), recentRows_(kRecentRows) {}
+Walker::Walker(const Arch& arch, Word signatureMask, Misreading* misreading)
+    : signatureMask_(signatureMask), misreading_(misreading), frame_(arch), recentRows_(kRecentRows) {}
 
 void Walker::start(const Layout& layout, const Sample& sample) {
   frame_.reset(layout, sample);
@@ -25,7 +25,7 @@ LoadedRow Walker::findRow(Address address) {
 
   LoadedRow loaded;
   if (const Module* module = layout.findModule(address)) {
-    ImageTables& tables = tables_.try_emplace(module->image.get(), *module->image).first->second;
+    ImageTables& tables = tables_.try_emplace(module->image.get(), *module->image, misreading_).first->second;
     loaded = {tables.findRow(address - module->bias), module->bias};
   }
   cached = {&layout, address, loaded};

@@ -15,7 +15,7 @@ struct LoadedRow {
 // Goes outwards from a sample by the tables alone. It caches them, so each thread needs its own.
 class Walker {
  public:
-  Walker(const Arch& arch, Word signatureMask);
+  Walker(const Arch& arch, Word signatureMask, Misreading* misreading = nullptr);
 
   // Starts at frame 0. A layout must stay, unchanged, as long as the walker.
   void start(const Layout& layout, const Sample& sample);
@@ -42,6 +42,7 @@ class Walker {
   Value withoutSignature(Value returnAddress, Value signState) const;
 
   Word signatureMask_;
+  Misreading* misreading_;
   FrameState frame_;
   bool interrupted_ = true;
   std::map<const ElfImage*, ImageTables> tables_;

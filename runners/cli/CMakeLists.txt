@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(unwindcheck main.cpp check.cpp record.cpp show.cpp)
+add_executable(unwindcheck main.cpp check.cpp coverage.cpp record.cpp show.cpp)
 target_link_libraries(unwindcheck PRIVATE CLI11::CLI11 unwindcheck_process unwindcheck_report unwindcheck_trace)
 target_link_libraries(unwindcheck PRIVATE unwindcheck_source)
 target_compile_definitions(unwindcheck PRIVATE UNWINDCHECK_VERSION="${PROJECT_VERSION}")
@@ -10,4 +10,9 @@ unwindcheck_test(check SOURCES check_test.cpp jit_test.cpp LINK unwindcheck_judg
 if(BUILD_TESTING)
   target_compile_definitions(check_test PRIVATE FAULTY_BACKEND="$<TARGET_FILE:faulty-backend>")
   add_dependencies(check_test unwindcheck backends faulty-backend)
+endif()
+
+unwindcheck_test(coverage SOURCES coverage_test.cpp LINK unwindcheck_judge)
+if(BUILD_TESTING)
+  add_dependencies(coverage_test unwindcheck backends)
 endif()
