@@ -69,7 +69,7 @@ std::pair<Fate, std::string> judge(const Fault& fault, const Workshop& workshop,
 }  // namespace
 
 std::vector<Fate> plantFaults(const Unwinder& unwinder, const CampaignOptions& options, Ledger& ledger) {
-  const std::map<std::string, std::string> equivalents = readEquivalents();
+  const std::map<std::string, std::string> equivalents = readEquivalents(unwinder.backend);
   const Workshop workshop(unwinder, "-O2");
   const std::map<std::string, Fault> faults = drawFaults(workshop, unwinder.backend, options.seed);
   fmt::print(stderr, "{}: {} faults to draw from\n", unwinder.backend, faults.size());

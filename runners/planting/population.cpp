@@ -7,7 +7,8 @@
 namespace unwindcheck {
 namespace {
 
-toml::table readData(const char* name) {
+toml::table readData(std::string_view backend, const char* file) {
+  const std::string name = fmt::format("{}/{}", backend, file);
   try {
     return toml::parse_file((plantingFolder() / name).string());
   } catch (const toml::parse_error& error) {
@@ -28,11 +29,11 @@ std::vector<std::string> textsOf(toml::node_view<const toml::node> node, std::st
 Path plantingFolder() { return PLANTING_FOLDER; }
 
 Population readPopulation(std::string_view backend) {
-  const toml::table data = readData("population.toml");
-  const toml::table* files = data[backend]["files"].as_table();
-  if (files == nullptr) throw Error("population.toml lacks [{}.files]", backend);
-  Population population{
-      {}, {textsOf(data[backend], "ignored_calls"), textsOf(data[backend], "ignored_branches")}};
+  const toml::table data = readData(backend, "population.toml");
+  const toml::table* files = data["files"].as_table();
+  if (files == nullptr) throw Error("{}/population.toml lacks [files]", backend);
+  const toml::node_view<const toml::node> top(&data);
+  Population population{{}, {textsOf(top, "ignored_calls"), textsOf(top, "ignored_branches")}};
   for (const auto& [path, node] : *files) {
     const toml::node_view entry(node);
     PopulationFile file{std::string(path.str()), textsOf(entry, "functions")};
@@ -46,9 +47,9 @@ Population readPopulation(std::string_view backend) {
   return population;
 }
 
-std::map<std::string, std::string> readEquivalents() {
+std::map<std::string, std::string> readEquivalents(std::string_view backend) {
   std::map<std::string, std::string> reasons;
-  const toml::table data = readData("equivalent.toml");
+  const toml::table data = readData(backend, "equivalent.toml");
   for (const auto& [id, node] : data) {
     const std::string reason = node.value_or(std::string());
     if (reason.empty())

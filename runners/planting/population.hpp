@@ -1,4 +1,4 @@
-// The data files beside this one.
+// The data files, in a folder for each library.
 #pragma once
 
 #include <map>
@@ -24,6 +24,6 @@ struct Population {
 Path plantingFolder();
 Population readPopulation(std::string_view backend);
 // The reasons, by fault id.
-std::map<std::string, std::string> readEquivalents();
+std::map<std::string, std::string> readEquivalents(std::string_view backend);
 
 }  // namespace unwindcheck
