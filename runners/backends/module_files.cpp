@@ -1,5 +1,8 @@
 #include "backends/module_files.hpp"
 
+#include "recording/debug_frame.hpp"
+#include "support/error.hpp"
+
 namespace unwindcheck {
 namespace {
 
@@ -17,11 +20,25 @@ Mapping mappingOf(const ElfImage::Segment& segment, Address bias) {
 
 }  // namespace
 
+// .debug_frame follows the image, so that no backend needs a decompressor of its own.
+const ModuleFiles::File& ModuleFiles::fileOf(const std::shared_ptr<const ElfImage>& image) {
+  if (const auto known = files_.find(image); known != files_.end()) return known->second;
+  Bytes bytes(image->bytes().begin(), image->bytes().end());
+  Extent extent{};
+  try {
+    const Bytes debugFrame = debugFrameOf(*image);
+    if (!debugFrame.empty()) extent = {bytes.size(), debugFrame.size()};
+    bytes.insert(bytes.end(), debugFrame.begin(), debugFrame.end());
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the reference reader reports the damage
+  }
+  return files_.emplace(image, File{MemoryFile(bytes), extent}).first->second;
+}
+
 std::vector<ModuleFile> ModuleFiles::describe(const Layout& layout) {
   std::vector<ModuleFile> modules;
   for (const auto& [image, bias] : layout.modules) {
-    const MemoryFile& file = files_.try_emplace(image, image->bytes()).first->second;
-    ModuleFile& module = modules.emplace_back(ModuleFile{image->name(), file.path().string(), bias});
+    const File& file = fileOf(image);
+    ModuleFile& module = modules.emplace_back(ModuleFile{image->name(), file.memory.path().string(), bias});
     for (const ElfImage::Segment& segment : image->segments()) {
       if (segment.fileSize != 0) module.mappings.push_back(mappingOf(segment, bias));
     }
@@ -29,11 +46,7 @@ std::vector<ModuleFile> ModuleFiles::describe(const Layout& layout) {
       module.ehFrameHeader = {bias + header->address, header->fileSize};
     if (const auto* section = image->findSection(".eh_frame"))
       module.ehFrame = {bias + section->address, section->bytes.size()};
-    const auto* debugFrame = image->findSection(".debug_frame");
-    if (debugFrame != nullptr && !debugFrame->compressed && !debugFrame->bytes.empty()) {
-      const auto offset = static_cast<std::uint64_t>(debugFrame->bytes.data() - image->bytes().data());
-      module.debugFrame = {offset, debugFrame->bytes.size()};
-    }
+    module.debugFrame = file.debugFrame;
   }
   return modules;
 }

@@ -14,7 +14,14 @@ class ModuleFiles {
   std::vector<ModuleFile> describe(const Layout& layout);
 
  private:
-  std::map<std::shared_ptr<const ElfImage>, MemoryFile> files_;
+  struct File {
+    MemoryFile memory;
+    Extent debugFrame;
+  };
+
+  const File& fileOf(const std::shared_ptr<const ElfImage>& image);
+
+  std::map<std::shared_ptr<const ElfImage>, File> files_;
 };
 
 }  // namespace unwindcheck

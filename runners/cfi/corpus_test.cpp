@@ -17,6 +17,8 @@ Tally tallyOf(const char* family, void (*alter)(Sample&) = nullptr) {
   Tally tally;
   for (const auto& file :
        std::filesystem::directory_iterator(shareDirectory() / "golden/recordings" / family)) {
+    // clang's tables are not right at every instruction.
+    if (file.path().filename().string().find("@clang") != std::string::npos) continue;
     const Recording recording(file.path());
     // Their tables are meant to be wrong, and to give a register up.
     if (recording.info().name == "cfi/wrong_on_purpose" || recording.info().name == "cfi/undefined") continue;

@@ -1,27 +1,13 @@
 #include "cfi/image_tables.hpp"
 
 #include <dwarf.h>
-#include <libelf.h>
 
 #include <algorithm>
-#include <memory>
+
+#include "recording/debug_frame.hpp"
 
 namespace unwindcheck::cfi {
 namespace {
-
-Bytes uncompress(const ElfImage& image, const ElfImage::Section& section) {
-  // libelf rewrites the section's header in place.
-  Bytes copy(image.bytes().begin(), image.bytes().end());
-  const std::unique_ptr<Elf, decltype(&elf_end)> elf(
-      elf_memory(reinterpret_cast<char*>(copy.data()), copy.size()), elf_end);
-  // ElfImage leaves out the null section.
-  Elf_Scn* handle = elf_getscn(elf.get(), &section - image.sections().data() + 1);
-  const int status = section.compressed ? elf_compress(handle, 0, 0) : elf_compress_gnu(handle, 0, 0);
-  const Elf_Data* data = status < 0 ? nullptr : elf_getdata(handle, nullptr);
-  if (data == nullptr) throw Error("{} cannot be uncompressed: {}", section.name, elf_errmsg(-1));
-  const auto* bytes = static_cast<const std::uint8_t*>(data->d_buf);
-  return {bytes, bytes + data->d_size};
-}
 
 std::optional<Address> addressOf(const ElfImage::Section* section) {
   return section != nullptr ? std::optional(section->address) : std::nullopt;
@@ -93,12 +79,8 @@ std::vector<Fde> ImageTables::readEhFrame() {
 }
 
 std::vector<Fde> ImageTables::readDebugFrame() {
-  const ElfImage::Section* plain = image_.findSection(".debug_frame");
-  const ElfImage::Section* section = plain != nullptr ? plain : image_.findSection(".zdebug_frame");
-  if (section == nullptr) return {};
-  ByteView bytes = section->bytes;
-  if (section->compressed || plain == nullptr) bytes = uncompressed_ = uncompress(image_, *section);
-  return readAll(debugFrame_.emplace(SectionFormat::debugFrame, tableOf(bytes, 0)));
+  uncompressed_ = debugFrameOf(image_);
+  return readAll(debugFrame_.emplace(SectionFormat::debugFrame, tableOf(uncompressed_, 0)));
 }
 
 ImageTables::Index ImageTables::makeIndex(std::vector<Fde> (ImageTables::*read)()) {
