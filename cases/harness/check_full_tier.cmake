@@ -1,6 +1,15 @@
-# Run with -P. Fails unless TOOL finds a million samples in the full tier, and nothing new in them.
-execute_process(COMMAND "${TOOL}" check --tier full --backend reference
-                OUTPUT_VARIABLE report ECHO_OUTPUT_VARIABLE COMMAND_ERROR_IS_FATAL ANY)
+# Run with -P. Fails unless TOOL finds a million samples in the full tier, and the reference reader can
+# follow every table that is right. No baseline is asked: these findings change with Debian's packages.
+execute_process(COMMAND "${TOOL}" check --tier full --backend reference --json full-tier.json
+                OUTPUT_VARIABLE report RESULT_VARIABLE status)
+if(NOT status MATCHES "^[01]$")
+  message(FATAL_ERROR "The full tier could not be checked")
+endif()
+file(STRINGS full-tier.json faults REGEX ":unwinder\"")
+if(faults)
+  message(FATAL_ERROR "The reference reader fails on right tables: ${faults}")
+endif()
+
 string(REPLACE "," "" report "${report}")
 string(REGEX MATCH "\nsamples([ 0-9]+)\n" row "${report}")
 string(REGEX REPLACE " +" "+" sum "0${CMAKE_MATCH_1}")

@@ -2,6 +2,7 @@
 #include "recording/reader.hpp"
 #include "support/install_layout.hpp"
 #include "support/testing.hpp"
+#include "trace/job.hpp"
 
 namespace unwindcheck {
 namespace {
@@ -40,8 +41,12 @@ void expectSameAgain(const Recording& committed, const std::string& tracer) {
   const RecordingInfo& info = committed.info();
   // Each case checks its own result, and nothing else runs the variants.
   EXPECT_EQ(info.ending, "exit status 0");
-  const CommandResult result = runTool({"record", "--reproducible", "--tracer", tracer, "--cpu", info.cpu,
-                                        "-o", scratch / "again.ucr", "--", scratch / info.images.at(0)});
+  // A recording that left nothing out may have been made with a higher limit.
+  const std::uint64_t contexts =
+      info.samples == info.instructions ? info.samples : SamplingLimits{}.contextsPerInstruction;
+  const CommandResult result =
+      runTool({"record", "--reproducible", "--max-contexts", std::to_string(contexts), "--tracer", tracer,
+               "--cpu", info.cpu, "-o", scratch / "again.ucr", "--", scratch / info.images.at(0)});
   ASSERT_TRUE(result.status.succeeded()) << result.errors;
   const Recording again(scratch / "again.ucr");
   EXPECT_EQ(again.info().tracer, tracer);
