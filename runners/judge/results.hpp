@@ -2,6 +2,8 @@
 #pragma once
 
 #include <numeric>
+#include <optional>
+#include <set>
 
 #include "backends/identity.hpp"
 #include "judge/failures.hpp"
@@ -79,6 +81,28 @@ struct Run {
   std::vector<Finding> findings;
 };
 
+// Part `index` of `count`, from 1.
+struct Shard {
+  std::uint32_t index = 1;
+  std::uint32_t count = 1;
+};
+
+// A pattern that spans cases has gone away if some shard suspects so and none needs it.
+struct PatternVotes {
+  std::vector<Finding> suspected;
+  // Ids.
+  std::set<std::string> needed;
+};
+
+// What a merge must know of a shard beyond its runs.
+struct ShardNotes {
+  Shard shard;
+  // What all shards of one check share, by the word for it: "baseline", "corpus" and so on.
+  std::map<std::string, std::string> setup;
+  bool strict = false;
+  PatternVotes patterns;
+};
+
 struct Results {
   // By backend, architecture and case.
   std::vector<Run> runs;
@@ -86,6 +110,10 @@ struct Results {
   std::vector<Finding> fixed;
   // Backends that had no baseline.
   std::vector<BackendIdentity> withoutBaseline;
+  // Set if these are the results of one shard.
+  std::optional<ShardNotes> shard;
+  // Each recording's annotated code, packed for the HTML page, by "ARCH:CASE". Empty unless asked for.
+  std::map<std::string, std::string> listings;
 };
 
 }  // namespace unwindcheck

@@ -1,4 +1,4 @@
 unwindcheck_library(report
-  SOURCES summary.cpp trouble_spots.cpp terminal_report.cpp json_report.cpp progress.cpp
+  SOURCES summary.cpp trouble_spots.cpp terminal_report.cpp json_report.cpp json_reader.cpp progress.cpp
   LINK unwindcheck_judge nlohmann_json::nlohmann_json)
 unwindcheck_test(report SOURCES terminal_report_test.cpp LINK unwindcheck_report)

@@ -9,9 +9,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kSchema = 1;
-constexpr std::array<std::string_view, 3> kStatusNames{"new", "known", "fixed"};
-
 Json jsonOf(const Run& run) {
   Json json;
   json["backend"] = run.backend.name;
@@ -28,6 +25,8 @@ Json jsonOf(const Run& run) {
   json["notChecked"] = run.notChecked;
   json["capabilities"]["sp"] = run.backend.reportsSp;
   json["capabilities"]["registers"] = run.backend.reportsRegisters;
+  json["origin"] = kOriginNames[static_cast<std::size_t>(run.origin)];
+  json["pinned"] = run.pinned;
   return json;
 }
 
@@ -54,10 +53,35 @@ Json jsonOf(const Finding& finding, const Run& run) {
   return json;
 }
 
+Json jsonOf(const BackendIdentity& backend) {
+  Json json;
+  json["backend"] = backend.name;
+  json["version"] = backend.version;
+  json["capabilities"]["sp"] = backend.reportsSp;
+  json["capabilities"]["registers"] = backend.reportsRegisters;
+  return json;
+}
+
+Json jsonOf(const ShardNotes& notes, const Results& results) {
+  Json json;
+  json["index"] = notes.shard.index;
+  json["count"] = notes.shard.count;
+  json["setup"] = notes.setup;
+  json["strict"] = notes.strict;
+  json["suspected"] = Json::array();
+  for (const Finding& finding : notes.patterns.suspected)
+    json["suspected"].push_back(jsonOf(finding, results.runs.front()));
+  json["needed"] = notes.patterns.needed;
+  json["listings"] = results.listings;
+  return json;
+}
+
+std::string textOf(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 // Writes element by element, so that the whole report never exists as a tree.
 void append(std::string& list, const Json& element) {
   list += list.empty() ? "\n  " : ",\n  ";
-  list += element.dump(-1, ' ', false, Json::error_handler_t::replace);
+  list += textOf(element);
 }
 
 }  // namespace
@@ -71,7 +95,12 @@ std::string jsonReport(const Results& results) {
   }
   // All runs share their host and view.
   for (const Finding& finding : results.fixed) append(findings, jsonOf(finding, results.runs.front()));
-  return fmt::format("{{\"schema\": {},\n \"runs\": [{}],\n \"findings\": [{}]}}\n", kSchema, runs, findings);
+  std::string withoutBaseline;
+  for (const BackendIdentity& backend : results.withoutBaseline) append(withoutBaseline, jsonOf(backend));
+  return fmt::format(
+      "{{\"schema\": {},\n \"runs\": [{}],\n \"findings\": [{}],\n \"withoutBaseline\": [{}]{}}}\n",
+      kReportSchema, runs, findings, withoutBaseline,
+      results.shard ? ",\n \"shard\": " + textOf(jsonOf(*results.shard, results)) : "");
 }
 
 }  // namespace unwindcheck
