@@ -1,8 +1,9 @@
 // Every committed recording holds its own program. Tracing that again, with either tracer, must give it back.
+#include <regex>
+
 #include "recording/reader.hpp"
 #include "support/install_layout.hpp"
 #include "support/testing.hpp"
-#include "trace/job.hpp"
 
 namespace unwindcheck {
 namespace {
@@ -28,6 +29,15 @@ std::vector<Recording> committedRecordings(const Arch& arch) {
   return recordings;
 }
 
+// A recording names its limit only if it reached it.
+std::string contextLimitOf(const RecordingInfo& info) {
+  const std::regex pattern("already had ([0-9]+) contexts");
+  for (const std::string& sentence : info.leftOut) {
+    if (std::smatch match; std::regex_search(sentence, match, pattern)) return match[1];
+  }
+  return std::to_string(info.samples);
+}
+
 void expectSameAgain(const Recording& committed, const std::string& tracer) {
   SCOPED_TRACE(committed.path());
   const ScratchDirectory scratch;
@@ -41,11 +51,8 @@ void expectSameAgain(const Recording& committed, const std::string& tracer) {
   const RecordingInfo& info = committed.info();
   // Each case checks its own result, and nothing else runs the variants.
   EXPECT_EQ(info.ending, "exit status 0");
-  // A recording that left nothing out may have been made with a higher limit.
-  const std::uint64_t contexts =
-      info.samples == info.instructions ? info.samples : SamplingLimits{}.contextsPerInstruction;
   const CommandResult result =
-      runTool({"record", "--reproducible", "--max-contexts", std::to_string(contexts), "--tracer", tracer,
+      runTool({"record", "--reproducible", "--max-contexts", contextLimitOf(info), "--tracer", tracer,
                "--cpu", info.cpu, "-o", scratch / "again.ucr", "--", scratch / info.images.at(0)});
   ASSERT_TRUE(result.status.succeeded()) << result.errors;
   const Recording again(scratch / "again.ucr");
