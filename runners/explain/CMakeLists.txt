@@ -1,0 +1,3 @@
+unwindcheck_library(explain
+  SOURCES disassembly.cpp
+  LINK unwindcheck_judge unwindcheck_syntax)
