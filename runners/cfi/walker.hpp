@@ -25,6 +25,7 @@ class Walker {
   Address lookupAddress() const { return frame_[frame_.arch().pc].word - (interrupted_ ? 0 : 1); }
   LoadedRow findRow(Address address);
 
+  Value cfaOf(const LoadedRow& loaded) const;
   // Goes to the caller by a well-formed row. Registers that have no rule keep their values.
   void step(const LoadedRow& loaded);
   // Goes to a caller of which the tables tell nothing.
@@ -37,7 +38,6 @@ class Walker {
     LoadedRow loaded;
   };
 
-  Value cfaOf(const LoadedRow& loaded) const;
   Value apply(const Rule& rule, const LoadedRow& loaded, Value cfa) const;
   Value withoutSignature(Value returnAddress, Value signState) const;
 

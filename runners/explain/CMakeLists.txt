@@ -1,3 +1,3 @@
 unwindcheck_library(explain
-  SOURCES disassembly.cpp
+  SOURCES disassembly.cpp investigation.cpp chain_table.cpp step_text.cpp explanation.cpp
   LINK unwindcheck_judge unwindcheck_syntax)

@@ -1,0 +1,143 @@
+#include "explain/investigation.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "judge/question.hpp"
+
+namespace unwindcheck {
+namespace {
+
+constexpr std::size_t kBatchBytes = std::size_t{1} << 20;
+// Each trial costs the unwinder a cold start.
+constexpr std::size_t kMaxPrimerTrials = 4000;
+
+class Inquiry {
+ public:
+  Inquiry(const BackendSpec& backend, const Subject& subject, BackendOptions options)
+      : subject_(subject),
+        session_(backend, subject.arch(), subject.recording().info().signatureMask, subject.layouts(),
+                 options),
+        diagnoser_(subject.arch(), subject.recording().info().signatureMask, subject.layouts()),
+        question_(diagnoser_),
+        judge_(session_.identity()) {
+    question_.assign(subject.arch(), subject.entry());
+  }
+
+  const BackendIdentity& identity() const { return session_.identity(); }
+  void dropCaches() { session_.dropCaches(); }
+  bool hangsTooOften() const { return timeouts_ >= kTimeoutLimit; }
+
+  // Shows the backend another sample, whose answer does not matter.
+  void prime(const Entry& entry) {
+    add(entry);
+    if (session_.queuedBytes() >= kBatchBytes) flush();
+  }
+
+  Hearing ask() {
+    add(subject_.entry());
+    return flush(queued_ - 1);
+  }
+
+ private:
+  void add(const Entry& entry) {
+    session_.add(entry.layout, entry.sample, frameLimitFor(entry.truth));
+    ++queued_;
+  }
+
+  Hearing flush(std::optional<std::size_t> ofSubject = std::nullopt) {
+    Hearing hearing;
+    queued_ = 0;
+    session_.flush([&](std::size_t index, const Answer& answer) {
+      if (index == ofSubject) {
+        hearing = {answer.outcome,
+                   {answer.frames.begin(), answer.frames.end()},
+                   answer.cutOff,
+                   std::string(answer.detail),
+                   judge_.judge(question_.sampled(), subject_.entry().truth, answer, question_)};
+      } else if (answer.outcome == Outcome::timeout && hangsTooOften()) {
+        throw Error("{} hangs on too many samples before sample {}; take an earlier one, or raise --timeout",
+                    identity().name, subject_.number());
+      }
+      if (answer.outcome == Outcome::timeout) ++timeouts_;
+    });
+    return hearing;
+  }
+
+  const Subject& subject_;
+  BackendSession session_;
+  Diagnoser diagnoser_;
+  Question question_;
+  Judge judge_;
+  std::size_t queued_ = 0;
+  std::uint64_t timeouts_ = 0;
+};
+
+// Whether one sample's instruction is at or beside a PC of the other's chain. Caches are keyed by address,
+// and a return address is looked up one byte early.
+bool touches(const Arch& arch, const Entry& sampled, const Entry& other) {
+  const auto isBeside = [&](Address pc) { return sampled.sample.registers[arch.pc] - pc + 1 <= 2; };
+  return isBeside(other.sample.registers[arch.pc]) ||
+         std::ranges::any_of(other.truth.chains[0].callers, isBeside, &Frame::pc);
+}
+
+std::optional<Primer> findPrimer(Inquiry& inquiry, const Subject& subject, const Investigation& known) {
+  const Arch& arch = subject.arch();
+  const bool coldDiffers = !known.cold.failsLike(known.inOrder);
+  std::set<std::tuple<std::size_t, Address, std::size_t>> tried;
+  for (const bool likelyOnly : {true, false}) {
+    EntryReader reader(subject.recording());
+    for (std::uint64_t number = 0; const Entry* entry = reader.next(); ++number) {
+      if (tried.size() == kMaxPrimerTrials || inquiry.hangsTooOften()) return std::nullopt;
+      if (coldDiffers && number == subject.number()) break;
+      if (number == subject.number()) continue;
+      if (likelyOnly && !touches(arch, *entry, subject.entry()) && !touches(arch, subject.entry(), *entry))
+        continue;
+      const std::size_t depth = entry->truth.chains[0].callers.size();
+      if (!tried.emplace(entry->layout, entry->sample.registers[arch.pc], depth).second) continue;
+      inquiry.dropCaches();
+      inquiry.prime(*entry);
+      Hearing hearing = inquiry.ask();
+      if (hearing.failsLike(known.inOrder) == coldDiffers) return Primer{number, *entry, std::move(hearing)};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Subject::Subject(const Path& path, std::uint64_t number)
+    : recording_(path), layouts_(recording_.loadLayouts()), number_(number) {
+  EntryReader reader(recording_);
+  const Entry* entry = reader.next();
+  for (std::uint64_t skipped = 0; entry != nullptr && skipped < number; ++skipped) entry = reader.next();
+  if (entry == nullptr) {
+    throw Error("there is no sample {}: {} has {}, counted from 0", number, path.string(),
+                recording_.info().samples);
+  }
+  entry_ = *entry;
+}
+
+std::vector<Frame> Subject::goldenFrames(std::size_t chain) const {
+  std::vector<Frame> frames{frameOf(arch(), entry_.sample.registers)};
+  frames[0].kind = FrameKind::interrupted;
+  const std::vector<Frame>& callers = entry_.truth.chains[chain].callers;
+  frames.insert(frames.end(), callers.rbegin(), callers.rend());
+  return frames;
+}
+
+Investigation investigate(const BackendSpec& backend, const Subject& subject, BackendOptions options,
+                          bool suspectOrder) {
+  Inquiry warm(backend, subject, options);
+  EntryReader reader(subject.recording());
+  for (std::uint64_t number = 0; number < subject.number(); ++number) warm.prime(*reader.next());
+  Investigation result{warm.identity(), warm.ask()};
+
+  Inquiry fresh(backend, subject, options);
+  result.cold = fresh.ask();
+  if (suspectOrder || !result.cold.failsLike(result.inOrder))
+    result.primer = findPrimer(fresh, subject, result);
+  return result;
+}
+
+}  // namespace unwindcheck
