@@ -2,7 +2,8 @@
 find_package(CLI11 REQUIRED)
 pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 
-unwindcheck_library(planting SOURCES c_text.cpp mutations.cpp ledger.cpp LINK unwindcheck_base)
+unwindcheck_library(planting SOURCES c_text.cpp ledger.cpp line_rules.cpp mutations.cpp
+                    LINK unwindcheck_base PkgConfig::tomlplusplus)
 
 add_executable(plant-faults main.cpp campaign.cpp coverage.cpp gate.cpp population.cpp workshop.cpp)
 target_link_libraries(plant-faults PRIVATE unwindcheck_planting unwindcheck_source unwindcheck_judge CLI11::CLI11

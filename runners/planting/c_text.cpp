@@ -67,7 +67,7 @@ std::vector<Definition> hideDirectives(std::string& code, const LineNumbers& com
   return macros;
 }
 
-// Both projects put a function's braces in the first column.
+// Both projects put the brace that opens a function in the first column.
 std::vector<Definition> functionsIn(const std::string& code) {
   static const std::regex kHead(R"((?:^|\n)(?:\w[\w *]*[ *])?(\w+) *\()");
   std::vector<Definition> functions;
@@ -77,7 +77,7 @@ std::vector<Definition> functionsIn(const std::string& code) {
     std::string name;
     for (std::sregex_iterator match(head.begin(), head.end(), kHead), none; match != none; ++match)
       name = (*match)[1];
-    functions.push_back({name, start, code.find("\n}", start)});
+    functions.push_back({name, start, closingBracket(code, start + 1)});
   }
   return functions;
 }
@@ -122,6 +122,16 @@ std::vector<std::string> splitLines(const std::string& text) {
   std::istringstream stream(text);
   for (std::string line; std::getline(stream, line);) lines.push_back(line);
   return lines;
+}
+
+std::string withoutLines(const std::string& code, const LineNumbers& numbers) {
+  std::string rest;
+  std::size_t number = 0;
+  for (const std::string& line : splitLines(code)) {
+    // What follows still starts a statement.
+    rest += numbers.contains(++number) ? ";\n" : line + "\n";
+  }
+  return rest;
 }
 
 std::size_t closingBracket(const std::string& code, std::size_t open) {

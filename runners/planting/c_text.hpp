@@ -13,6 +13,7 @@ namespace unwindcheck {
 using LineNumbers = std::set<std::size_t>;
 
 std::vector<std::string> splitLines(const std::string& text);
+std::string withoutLines(const std::string& code, const LineNumbers& numbers);
 
 // The place of the bracket that closes the one at `open`, or npos.
 std::size_t closingBracket(const std::string& code, std::size_t open);

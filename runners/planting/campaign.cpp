@@ -1,5 +1,7 @@
 #include "planting/campaign.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <regex>
 
@@ -44,6 +46,20 @@ std::string condensed(const std::string& line) {
   return std::regex_replace(std::regex_replace(line, kEnds, ""), kSpaces, " ");
 }
 
+std::string changeOf(const Fault& fault) {
+  return condensed(fault.before) + "  =>  " + condensed(fault.after);
+}
+
+std::optional<std::string> whyEquivalent(const Fault& fault, const Equivalents& equivalents) {
+  if (const auto single = equivalents.single.find(fault.id); single != equivalents.single.end())
+    return single->second;
+  const std::string change = changeOf(fault);
+  for (const LineRule& kind : equivalents.kinds) {
+    if (kind.fits(fault.file->path, fault.line, change)) return kind.reason;
+  }
+  return std::nullopt;
+}
+
 std::pair<Fate, std::string> judge(const Fault& fault, const Workshop& workshop, Gate& gate) {
   const ScratchDirectory folder;
   const Path program = folder / "backend";
@@ -68,35 +84,42 @@ std::pair<Fate, std::string> judge(const Fault& fault, const Workshop& workshop,
 
 }  // namespace
 
+void listFaults(const Unwinder& unwinder, std::uint64_t seed) {
+  const Equivalents equivalents = readEquivalents(unwinder.backend);
+  const Workshop workshop(unwinder, "-O2");
+  for (const auto& [rank, fault] : drawFaults(workshop, unwinder.backend, seed)) {
+    fmt::print("{}\t{}\t{}\t{}\t{}\n", fault.id, fault.file->path, fault.line, changeOf(fault),
+               whyEquivalent(fault, equivalents).value_or(""));
+  }
+}
+
 std::vector<Fate> plantFaults(const Unwinder& unwinder, const CampaignOptions& options, Ledger& ledger) {
-  const std::map<std::string, std::string> equivalents = readEquivalents(unwinder.backend);
+  const Equivalents equivalents = readEquivalents(unwinder.backend);
   const Workshop workshop(unwinder, "-O2");
   const std::map<std::string, Fault> faults = drawFaults(workshop, unwinder.backend, options.seed);
   fmt::print(stderr, "{}: {} faults to draw from\n", unwinder.backend, faults.size());
   std::optional<Gate> gate;
   std::vector<Fate> fates;
+  std::vector<std::string> wronglyListed;
   std::size_t planted = 0;
   for (const auto& [rank, fault] : faults) {
     const LedgerEntry* earlier = ledger.find(fault.id);
     if (options.survivors && earlier == nullptr) continue;
     if (!options.survivors && planted == options.count) break;
-    LedgerEntry entry = earlier != nullptr
-                            ? *earlier
-                            : LedgerEntry{fault.id, fault.file->path, fault.line,
-                                          condensed(fault.before) + "  =>  " + condensed(fault.after)};
-    const auto excuse = equivalents.find(fault.id);
-    const bool lostItsExcuse = entry.fate == Fate::equivalent && excuse == equivalents.end();
-    if (earlier == nullptr || lostItsExcuse ||
-        (options.survivors && wasMissed(entry.fate) && excuse == equivalents.end())) {
+    LedgerEntry entry =
+        earlier != nullptr ? *earlier : LedgerEntry{fault.id, fault.file->path, fault.line, changeOf(fault)};
+    const std::optional<std::string> excuse = whyEquivalent(fault, equivalents);
+    const bool lostItsExcuse = entry.fate == Fate::equivalent && !excuse;
+    if (earlier == nullptr || lostItsExcuse || (options.survivors && wasMissed(entry.fate) && !excuse)) {
       if (!gate) gate.emplace(workshop.build(), options.timeout);
       const auto start = std::chrono::steady_clock::now();
       std::tie(entry.fate, entry.detail) = judge(fault, workshop, *gate);
       entry.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     }
-    if (excuse != equivalents.end() && entry.fate == Fate::caught)
-      throw Error("{} was caught by {}; take it out of equivalent.toml", fault.id, entry.detail);
-    if (excuse != equivalents.end() && wasPlanted(entry.fate))
-      std::tie(entry.fate, entry.detail) = std::pair(Fate::equivalent, excuse->second);
+    if (excuse && entry.fate == Fate::caught)
+      wronglyListed.push_back(fault.id);
+    else if (excuse && wasPlanted(entry.fate))
+      std::tie(entry.fate, entry.detail) = std::pair(Fate::equivalent, *excuse);
     if (earlier == nullptr || earlier->text() != entry.text()) {
       ledger.put(entry);
       fmt::print("{}", entry.text());
@@ -105,6 +128,9 @@ std::vector<Fate> plantFaults(const Unwinder& unwinder, const CampaignOptions& o
     fates.push_back(entry.fate);
     if (wasPlanted(entry.fate)) ++planted;
   }
+  if (!wronglyListed.empty())
+    throw Error("equivalent.toml lists {}, which the gate caught; correct it and run again to resume",
+                fmt::join(wronglyListed, ", "));
   return fates;
 }
 

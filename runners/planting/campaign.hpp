@@ -18,6 +18,9 @@ struct CampaignOptions {
 // Prints each fault as it is judged. Returns the fates of all that the seed draws, earlier runs' too.
 std::vector<Fate> plantFaults(const Unwinder& unwinder, const CampaignOptions& options, Ledger& ledger);
 
+// Prints every fault in the seed's order, with the reason if it is listed as equivalent.
+void listFaults(const Unwinder& unwinder, std::uint64_t seed);
+
 // Prints the population's lines that the corpus never reaches.
 void listUnreachedLines(const Unwinder& unwinder);
 

@@ -21,7 +21,7 @@ CommandResult runCheck(const Arch& arch, const std::vector<std::string>& backend
   return runCommand(command);
 }
 
-Gate::Gate(const TreeBuild& unchanged, double timeout) : timeout_(timeout) {
+Gate::Gate(const TreeBuild& unchanged, double timeout) : unchanged_(unchanged), timeout_(timeout) {
   for (const Arch* arch : allArchs()) {
     const std::vector<std::string> backend = unchanged.backend(*arch).command;
     const Path report = folder_ / "report.json";
@@ -53,8 +53,8 @@ Gate::Result Gate::check(const Arch& arch, const Path& program, const std::strin
   const auto json = nlohmann::json::parse(readFile(report));
   for (const auto& finding : json.at("findings")) {
     if (finding.at("status") != "new") continue;
-    if (finding.at("verdict") != "timeout") return {true, finding.at("id")};
-    outcome = {true, finding.at("id"), finding.at("case").get<std::string>()};
+    outcome = {true, finding.at("id"), finding.at("case"), finding.at("verdict") == "timeout"};
+    if (!outcome.isSlow) break;
   }
   return outcome;
 }
@@ -64,11 +64,14 @@ std::optional<std::string> Gate::firstFinding(const Arch& arch, const Path& prog
   for (auto family = families.begin(); family != families.end(); ++family) {
     Result outcome = check(arch, program, *family, timeout_);
     // A busy machine can cause a short timeout, so only the usual one counts.
-    if (outcome.slowCase) {
-      outcome = check(arch, program, *outcome.slowCase, kUsualTimeout);
+    if (outcome.isSlow) {
+      outcome = check(arch, program, outcome.caseName, kUsualTimeout);
       if (!outcome.isRed) outcome = check(arch, program, *family, kUsualTimeout);
     }
     if (!outcome.isRed) continue;
+    // Otherwise a recording that came after the baseline would seem to catch every fault.
+    if (check(arch, unchanged_.backend(arch).command[0], outcome.caseName, kUsualTimeout).isRed)
+      throw Error("{} has changed since the run began; run again to resume", outcome.caseName);
     std::rotate(families.begin(), family, family + 1);
     return outcome.finding;
   }

@@ -23,13 +23,15 @@ class Gate {
   struct Result {
     bool isRed = false;
     std::string finding;
-    // Set when all that is new is a timeout: the case in which it came.
-    std::optional<std::string> slowCase;
+    std::string caseName;
+    // All that is new is a timeout.
+    bool isSlow = false;
   };
 
   Result check(const Arch& arch, const Path& program, const std::string& cases, double timeout) const;
   Path baseline(const Arch& arch) const { return folder_ / fmt::format("{}.toml", arch.name); }
 
+  const TreeBuild& unchanged_;
   ScratchDirectory folder_;
   double timeout_;
   // Globs; the one that caught the last fault comes first.

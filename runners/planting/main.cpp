@@ -16,6 +16,7 @@ int run(int argc, char** argv) {
   std::vector<std::string> backends;
   Path results;
   bool coverage = false;
+  bool list = false;
   app.add_option("--seed", options.seed, "Decides which faults are drawn")->capture_default_str();
   CLI::Option* count =
       app.add_option("--count", options.count, "Faults to plant in each library")->capture_default_str();
@@ -27,11 +28,16 @@ int run(int argc, char** argv) {
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
   app.add_flag("--coverage", coverage, "Plant nothing; list the lines that the corpus never reaches");
+  app.add_flag("--list", list, "Plant nothing; list every fault that can be drawn");
   CLI11_PARSE(app, argc, argv);
 
   std::vector<Unwinder> unwinders;
   for (const std::string& name : backends) unwinders.push_back(buildableUnwinder(name));
   if (backends.empty()) unwinders.assign(buildableUnwinders().begin(), buildableUnwinders().end());
+  if (list) {
+    for (const Unwinder& unwinder : unwinders) listFaults(unwinder, options.seed);
+    return 0;
+  }
   if (coverage) {
     for (const Unwinder& unwinder : unwinders) listUnreachedLines(unwinder);
     return 0;

@@ -1,5 +1,6 @@
 #include "planting/c_text.hpp"
 #include "planting/ledger.hpp"
+#include "planting/line_rules.hpp"
 #include "planting/mutations.hpp"
 #include "support/testing.hpp"
 
@@ -63,6 +64,31 @@ step (int write)
   const VisibleCode code = visibleCode(source, compiled, {"step", "gone"}, {{"Debug", "free"}, {"write"}});
   EXPECT_THAT(mutants(source, code.text), ElementsAre("  if (!(write))", "  return f & g;"));
   EXPECT_THAT(code.missing, ElementsAre("gone"));
+}
+
+TEST(VisibleCode, GoesOnAfterAMacroThatEndsInTheFirstColumn) {
+  const std::string source = "f (void)\n{\n#define m do { \\\n} while (x)\n  return -c;\n}\n";
+  EXPECT_THAT(mutants(source, visibleCode(source, {1, 2, 3, 4, 5, 6}, {"f"}, {}).text),
+              ::testing::Contains("  return c;"));
+}
+
+TEST(VisibleCode, LosesUnreachableLinesAndNoMore) {
+  const std::string source = "a++;\nb++;\nreturn -c;\n";
+  EXPECT_THAT(mutants(source, withoutLines(source, {1, 2})), ElementsAre("return c;"));
+}
+
+TEST(LineRules, FitByFileLineAndChange) {
+  const toml::table data = toml::parse("[[kind]]\nreason = 'why'\nchange = '=>  ;'\nlines.a = '3 7-9'");
+  const LineRule rule = lineRulesIn(data, "kind", "data").at(0);
+  EXPECT_THAT(rule.lines, ElementsAre(3, 7, 8, 9));
+  EXPECT_TRUE(rule.fits("a", 8, "x++;  =>  ;"));
+  EXPECT_FALSE(rule.fits("a", 8, "x++;  =>  x--;"));
+  EXPECT_FALSE(rule.fits("a", 6, "x++;  =>  ;"));
+  EXPECT_FALSE(rule.fits("b", 8, "x++;  =>  ;"));
+}
+
+TEST(LineRules, NeedAReason) {
+  EXPECT_THROW(lineRulesIn(toml::parse("[[kind]]\nlines.a = '3'"), "kind", "data"), Error);
 }
 
 TEST(Ledger, ResumesWithTheLastResultOfEachFault) {

@@ -33,7 +33,9 @@ Population readPopulation(std::string_view backend) {
   const toml::table* files = data["files"].as_table();
   if (files == nullptr) throw Error("{}/population.toml lacks [files]", backend);
   const toml::node_view<const toml::node> top(&data);
-  Population population{{}, {textsOf(top, "ignored_calls"), textsOf(top, "ignored_branches")}};
+  Population population{{},
+                        {textsOf(top, "ignored_calls"), textsOf(top, "ignored_branches")},
+                        lineRulesIn(data, "unreachable", "population.toml")};
   for (const auto& [path, node] : *files) {
     const toml::node_view entry(node);
     PopulationFile file{std::string(path.str()), textsOf(entry, "functions")};
@@ -47,16 +49,17 @@ Population readPopulation(std::string_view backend) {
   return population;
 }
 
-std::map<std::string, std::string> readEquivalents(std::string_view backend) {
+Equivalents readEquivalents(std::string_view backend) {
   std::map<std::string, std::string> reasons;
   const toml::table data = readData(backend, "equivalent.toml");
   for (const auto& [id, node] : data) {
+    if (id == "kind") continue;
     const std::string reason = node.value_or(std::string());
     if (reason.empty())
       throw Error("equivalent.toml:{}: {} has no reason; give one", node.source().begin.line, id.str());
     reasons.emplace(id.str(), reason);
   }
-  return reasons;
+  return {reasons, lineRulesIn(data, "kind", "equivalent.toml")};
 }
 
 }  // namespace unwindcheck

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "arch/arch.hpp"
-#include "planting/c_text.hpp"
+#include "planting/line_rules.hpp"
 #include "support/files.hpp"
 
 namespace unwindcheck {
@@ -19,11 +19,18 @@ struct PopulationFile {
 struct Population {
   std::vector<PopulationFile> files;
   Exclusions exclusions;
+  // Lines of those functions that no well-formed input reaches.
+  std::vector<LineRule> unreachable;
+};
+
+struct Equivalents {
+  // The reasons, by fault id.
+  std::map<std::string, std::string> single;
+  std::vector<LineRule> kinds;
 };
 
 Path plantingFolder();
 Population readPopulation(std::string_view backend);
-// The reasons, by fault id.
-std::map<std::string, std::string> readEquivalents(std::string_view backend);
+Equivalents readEquivalents(std::string_view backend);
 
 }  // namespace unwindcheck

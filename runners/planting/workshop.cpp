@@ -110,8 +110,12 @@ std::string Workshop::eligibleCode(const PopulationFile& file) const {
         compiled.insert(lines->second.begin(), lines->second.end());
     }
   }
+  LineNumbers unreachable;
+  for (const LineRule& rule : population_.unreachable) {
+    if (rule.file == file.path) unreachable.insert(rule.lines.begin(), rule.lines.end());
+  }
   const VisibleCode code = visibleCode(source(file), compiled, file.functions, population_.exclusions);
-  if (code.missing.empty()) return code.text;
+  if (code.missing.empty()) return withoutLines(code.text, unreachable);
   throw Error("{} does not define {}; fit population.toml to this version", file.path,
               fmt::join(code.missing, ", "));
 }
