@@ -1,7 +1,10 @@
 // Call frame instructions and operators as macros that append their bytes to the table; see tables.inc.
 
+#ifndef EH_FRAME_SECTION
+#define EH_FRAME_SECTION .eh_frame
+#endif
 #ifndef TABLE_SECTION
-#define TABLE_SECTION .eh_frame, "a", %progbits
+#define TABLE_SECTION EH_FRAME_SECTION, "a", %progbits
 #define IS_EH_FRAME 1
 #else
 #define IS_EH_FRAME 0

@@ -1,4 +1,6 @@
 // Holds the reader to execution.
+#include <set>
+
 #include "cfi/diagnosis.hpp"
 #include "recording/reader.hpp"
 #include "support/install_layout.hpp"
@@ -12,6 +14,10 @@ using ::testing::Key;
 
 using Tally = std::map<Cause, std::size_t>;
 
+// Their tables are wrong, give a register up, or need what no sample holds.
+const std::set<std::string> kMeantToLose{"cfi/wrong_on_purpose", "cfi/undefined", "cfi/outside_the_sample",
+                                         "aarch64/vector_columns"};
+
 // Counts the samples of a family's committed recordings that have one right chain, after `alter`.
 Tally tallyOf(const char* family, void (*alter)(Sample&) = nullptr) {
   Tally tally;
@@ -20,8 +26,7 @@ Tally tallyOf(const char* family, void (*alter)(Sample&) = nullptr) {
     // clang's tables are not right at every instruction.
     if (file.path().filename().string().find("@clang") != std::string::npos) continue;
     const Recording recording(file.path());
-    // Their tables are meant to be wrong, and to give a register up.
-    if (recording.info().name == "cfi/wrong_on_purpose" || recording.info().name == "cfi/undefined") continue;
+    if (kMeantToLose.contains(recording.info().name)) continue;
     const std::vector<Layout> layouts = recording.loadLayouts();
     Diagnoser diagnoser(recording.arch(), recording.info().signatureMask, layouts);
     for (EntryReader reader(recording); const Entry* entry = reader.next();) {
