@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdio>
+#include <cstdlib>
 #include <limits>
 
 #include "backends/libunwind/fde_finder.hpp"
@@ -16,6 +18,30 @@ namespace {
 // libunwind reads tables only through the target's memory, and .debug_frame is not loaded. So it is shown
 // from this address on, where no program under test has anything.
 constexpr unw_word_t kDebugFrameWindow = unw_word_t{0xd} << (std::numeric_limits<unw_word_t>::digits - 4);
+
+// 1.8.1 can read one record of a damaged aarch64 signal frame for ever. To end the process then makes that a
+// crash, which costs one sample and is the same on every machine; a check gives up after a few timeouts.
+class SpinGuard {
+ public:
+  void reset() { reads_ = 0; }
+
+  void noteRead(unw_word_t address) {
+    if (address - near_ >= 2 * kReach) {
+      near_ = address - kReach;
+      reset();
+    }
+    if (++reads_ < kLimit) return;
+    std::fputs("libunwind is in an endless loop: it reads the same words again and again\n", stderr);
+    std::_Exit(EXIT_FAILURE);
+  }
+
+ private:
+  static constexpr unw_word_t kReach = 32;
+  static constexpr int kLimit = 1'000'000;
+
+  unw_word_t near_ = 0;
+  int reads_ = 0;
+};
 
 // Releases split "1.6.2" and "1.7-rc1" over these macros in different ways.
 std::string libraryVersion() {
@@ -64,11 +90,14 @@ class LibunwindAdapter : public Adapter {
   // address needs adjusting.
   void unwind(const Sample& sample, FrameSink& frames) override {
     sample_ = &sample;
+    spinGuard_.reset();
     // On x86 and aarch64 unw_init_remote leaves eh_valid_mask as it finds it, and answers would vary.
     unw_cursor_t cursor{};
     int status = unw_init_remote(&cursor, remote_.get(), this);
     if (status >= 0) {
-      while (frames.add(frameAt(cursor)) && (status = unw_step(&cursor)) > 0 && !isEndMarker(cursor)) {
+      for (Frame frame = frameAt(cursor); frames.add(frame); frame = frameAt(cursor)) {
+        status = unw_step(&cursor);
+        if (status <= 0 || isEndMarker(cursor, frame.pc)) break;
       }
     }
     if (status < 0) frames.explain(unw_strerror(status));
@@ -84,9 +113,14 @@ class LibunwindAdapter : public Adapter {
   }
 
   // A return address of 0 ends a chain; some targets leave it to the client to see that. A signal that
-  // interrupted a call to address 0 is another matter.
-  static bool isEndMarker(unw_cursor_t& cursor) {
-    return pcAt(cursor) == 0 && unw_is_signal_frame(&cursor) == 0;
+  // interrupted a call to address 0 is another matter. Some targets note that signal in the cursor, and
+  // others know it only by the code of the trampoline, at the PC before.
+  static bool isEndMarker(unw_cursor_t& cursor, Address previousPc) {
+    if (pcAt(cursor) != 0 || unw_is_signal_frame(&cursor) != 0) return false;
+    unw_cursor_t previous = cursor;
+    // This moves the cursor, although the write to the stack is refused.
+    unw_set_reg(&previous, UNW_REG_IP, static_cast<unw_word_t>(previousPc));
+    return unw_is_signal_frame(&previous) <= 0;
   }
 
   Frame frameAt(unw_cursor_t& cursor) const {
@@ -139,7 +173,8 @@ class LibunwindAdapter : public Adapter {
 
   static int accessMemory(unw_addr_space_t, unw_word_t address, unw_word_t* value, int write,
                           void* argument) {
-    const LibunwindAdapter& self = from(argument);
+    LibunwindAdapter& self = from(argument);
+    self.spinGuard_.noteRead(address);
     ByteView bytes = Memory(*self.sample_, *self.space_).bytes(address, sizeof *value);
     if (const unw_word_t offset = address - kDebugFrameWindow;
         bytes.empty() && offset < self.debugFrames_.size())
@@ -172,6 +207,7 @@ class LibunwindAdapter : public Adapter {
   // What the window shows.
   Bytes debugFrames_;
   const Sample* sample_ = nullptr;
+  SpinGuard spinGuard_;
 };
 
 }  // namespace
