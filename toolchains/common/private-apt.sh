@@ -7,9 +7,11 @@ fail() {
 }
 
 codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+# A script may name another release of Debian, which is then sought on the same mirrors.
+release=$codename
 
 # Usage: cached KIND NAME
-cached() { realpath -m "${UNWINDCHECK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/unwindcheck}/$1/$codename/$2"; }
+cached() { realpath -m "${UNWINDCHECK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/unwindcheck}/$1/$release/$2"; }
 
 # Prints "URI SUITE" for each of apt's repositories that may be this release of Debian.
 mirrors() {
@@ -44,6 +46,7 @@ download() {
   local log=$1 what=$2 uri suite
   shift 2
   while read -r uri suite; do
+    if [[ $release != "$codename" ]]; then suite=$release; fi
     if apt_from "$uri" "$suite" "$@" </dev/null >>"$log" 2>&1; then return; fi
   done < <(mirrors)
   [[ -s $log ]] || fail "apt has no mirror of Debian $codename; add one to its sources"
