@@ -14,6 +14,7 @@ ExitCode run(int argc, char** argv) {
   app.set_version_flag("--version", "unwindcheck " UNWINDCHECK_VERSION);
   app.require_subcommand(1);
   addCheck(app, exitCode);
+  addBisect(app, exitCode);
   addCoverage(app);
   addRecord(app);
   addShow(app);

@@ -55,20 +55,27 @@ const Unwinder& buildableUnwinder(std::string_view backend) {
 }
 
 SourceTree openSourceTree(const Path& path, const std::optional<std::string>& backend) {
-  const Unwinder* wanted = backend ? &buildableUnwinder(*backend) : nullptr;
+  if (backend) buildableUnwinder(*backend);
   if (!fs::exists(path)) throw Error("'{}' does not exist; name a source tree or a tarball", path.string());
-  const Path directory = fs::canonical(fs::is_directory(path) ? path : unpack(path));
-  for (const Unwinder& unwinder : kUnwinders) {
-    if (!fs::exists(directory / unwinder.landmark)) continue;
-    if (wanted == nullptr || wanted == &unwinder) return {&unwinder, directory, path};
-    throw Error("{} is the source of {}, not of {}; leave --backend out", path.string(), unwinder.backend,
-                *backend);
-  }
-  throw Error("{} is not the source of libunwind or elfutils; name the tree's top directory", path.string());
+  return identifySourceTree(fs::is_directory(path) ? path : unpack(path), path, backend);
 }
 
-SourceTree distributionTree(const Unwinder& unwinder) {
-  const CommandResult fetch = runCommand({{toolchainScript("fetch-source"), std::string(unwinder.package)}});
+SourceTree identifySourceTree(const Path& directory, const Path& origin,
+                              const std::optional<std::string>& backend) {
+  const Unwinder* wanted = backend ? &buildableUnwinder(*backend) : nullptr;
+  for (const Unwinder& unwinder : kUnwinders) {
+    if (!fs::exists(directory / unwinder.landmark)) continue;
+    if (wanted == nullptr || wanted == &unwinder) return {&unwinder, fs::canonical(directory), origin};
+    throw Error("{} is the source of {}, not of {}; leave --backend out", origin.string(), unwinder.backend,
+                *backend);
+  }
+  throw Error("{} is not the source of libunwind or elfutils; name the tree's top directory",
+              origin.string());
+}
+
+SourceTree distributionTree(const Unwinder& unwinder, const std::string& release) {
+  const CommandResult fetch =
+      runCommand({{toolchainScript("fetch-source"), std::string(unwinder.package), release}});
   if (!fetch.status.succeeded()) throw Error("{}", fetch.errors.substr(0, fetch.errors.rfind('\n')));
   return openSourceTree(firstLine(fetch.output), std::string(unwinder.backend));
 }

@@ -34,9 +34,13 @@ struct SourceTree {
 // `path` is the top directory of a tree, or a tarball, which is unpacked in the cache. Throws if it is not
 // the source of `backend`; with none, the tree tells.
 SourceTree openSourceTree(const Path& path, const std::optional<std::string>& backend = {});
+// The same for a directory that messages call `origin`.
+SourceTree identifySourceTree(const Path& directory, const Path& origin,
+                              const std::optional<std::string>& backend);
 
-// The upstream source of the distribution's version, fetched on first use.
-SourceTree distributionTree(const Unwinder& unwinder);
+// The upstream source of the distribution's version, fetched on first use. `release` is a code name of
+// Debian; by default, this machine's.
+SourceTree distributionTree(const Unwinder& unwinder, const std::string& release = {});
 
 // $UNWINDCHECK_CACHE, or unwindcheck in the user's cache.
 Path cacheDirectory();

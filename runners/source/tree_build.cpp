@@ -47,9 +47,11 @@ TreeBuild::TreeBuild(SourceTree tree, BuildOptions options)
                 failure.message());
   }
   lock_ = openFile(directory_, O_RDONLY);
-  if (flock(lock_.get(), LOCK_EX | LOCK_NB) == 0) return;
-  announce(fmt::format("Waiting for another check of {}", tree_.origin.string()));
-  if (flock(lock_.get(), LOCK_EX) != 0) throw systemError("cannot lock {}", directory_.string());
+  if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0) {
+    announce(fmt::format("Waiting for another check of {}", tree_.origin.string()));
+    if (flock(lock_.get(), LOCK_EX) != 0) throw systemError("cannot lock {}", directory_.string());
+  }
+  announce(fmt::format("Building {} in {}", tree_.origin.string(), directory_.string()));
 }
 
 std::string TreeBuild::variantFor(const Arch& arch) const {
@@ -63,7 +65,9 @@ BackendSpec TreeBuild::backend(const Arch& arch) const {
 }
 
 void TreeBuild::update(std::span<const Arch* const> archs) const {
-  announce(fmt::format("Building {} in {}", tree_.origin.string(), directory_.string()));
+  if (!fs::exists(tree_.directory / tree_.unwinder->landmark))
+    throw TreeDoesNotBuild("{} does not build: it has no {}", tree_.origin.string(),
+                           tree_.unwinder->landmark);
   // Configuring, and the rebuild after a small edit, keep only one processor busy.
   std::map<std::string, std::future<void>> builds;
   for (const Arch* arch : archs) {
