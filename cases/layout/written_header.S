@@ -21,6 +21,7 @@
 // @variant segment -DSEGMENT
 // @variant segment_udata2 -DSEGMENT -DENTRY=udata2 -DCOUNT=udata2 -DFRAME_POINTER=udata2
 // @variant segment_no_count -DSEGMENT -DENTRY=omit -DCOUNT=omit
+// @variant segment_datarel_sleb128 -DSEGMENT -DENTRY=datarel+sleb128
 #ifdef SEGMENT
 #define HEADER_SECTION .unwind_header
 #define EH_FRAME_SECTION .unwind_table
