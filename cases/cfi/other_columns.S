@@ -7,6 +7,18 @@
 
 begin_features
 
+// A zero would end the chain, so a return address read from the wrong slot would not show.
+framed litter, (2 * FRAME)
+  .set .Lslot, WORD - 2 * FRAME
+  .rept (2 * FRAME + SPARE) / WORD - 1
+    .if .Lslot != -WORD
+      put KEPT0, .Lslot
+      row
+    .endif
+    .set .Lslot, .Lslot + WORD
+  .endr
+end_framed litter
+
 // The CFA differs from the CIE's in both register and offset, and a scratch register points into the frame.
 .macro with_rule name, rule:vararg
   framed \name

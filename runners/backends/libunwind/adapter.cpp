@@ -91,13 +91,11 @@ class LibunwindAdapter : public Adapter {
   void unwind(const Sample& sample, FrameSink& frames) override {
     sample_ = &sample;
     spinGuard_.reset();
-    // On x86 and aarch64 unw_init_remote leaves eh_valid_mask as it finds it, and answers would vary.
-    unw_cursor_t cursor{};
-    int status = unw_init_remote(&cursor, remote_.get(), this);
+    int status = unw_init_remote(&cursor_, remote_.get(), this);
     if (status >= 0) {
-      for (Frame frame = frameAt(cursor); frames.add(frame); frame = frameAt(cursor)) {
-        status = unw_step(&cursor);
-        if (status <= 0 || isEndMarker(cursor, frame.pc)) break;
+      for (Frame frame = frameAt(cursor_); frames.add(frame); frame = frameAt(cursor_)) {
+        status = unw_step(&cursor_);
+        if (status <= 0 || isEndMarker(cursor_, frame.pc)) break;
       }
     }
     if (status < 0) frames.explain(unw_strerror(status));
@@ -208,6 +206,9 @@ class LibunwindAdapter : public Adapter {
   Bytes debugFrames_;
   const Sample* sample_ = nullptr;
   SpinGuard spinGuard_;
+  // Used again and again, as a profiler does, so unw_init_remote must undo the last walk. It starts as zeros
+  // because on x86 and aarch64 unw_init_remote leaves eh_valid_mask as it finds it.
+  unw_cursor_t cursor_{};
 };
 
 }  // namespace
