@@ -61,4 +61,10 @@ feature return_column
   nop
 end_feature return_column
 
+// This one is in the upper half of a 64-bit set of columns.
+cie return=DWARF_PC
+feature return_column_of_the_pc
+  nop
+end_feature return_column_of_the_pc
+
 end_features

@@ -139,4 +139,14 @@ feature longest_entry
 end_framed longest_entry
 plain_feature far_from_its_cie
 
+// libdw refuses both of these. That must cost no more than the function itself.
+framed long_expression_with_encoded_addr
+  GIVES(leaf, .rept 300; DW_OP_nop; .endr; DW_OP_GNU_encoded_addr udata4; pointer udata4, leaf)
+end_framed long_expression_with_encoded_addr
+
+cie long=1
+plain_feature long_length
+cie
+plain_feature after_long_length
+
 end_features
