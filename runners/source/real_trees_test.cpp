@@ -58,5 +58,17 @@ TEST(RealTrees, TheGateFollowsEditsOfElfutils) {
   expectTheGateToFollow({"libdw", "libdw/cfi.c", "operand * cie->code_alignment_factor", "operand * 64"});
 }
 
+// The default tests gate the versions of this machine's release.
+void expectDebian13ToMatchItsBaseline(const char* backend) {
+  const Path tree = distributionTree(buildableUnwinder(backend), "trixie").directory;
+  const CommandResult result = runTool({"check", "--source", tree, "--strict"});
+  EXPECT_EQ(result.status.code, 0) << result.output << result.errors;
+  EXPECT_THAT(result.output, ::testing::Not(::testing::HasSubstr("has no baseline")));
+}
+
+TEST(RealTrees, LibunwindOfDebian13MatchesItsBaseline) { expectDebian13ToMatchItsBaseline("libunwind"); }
+
+TEST(RealTrees, ElfutilsOfDebian13MatchesItsBaseline) { expectDebian13ToMatchItsBaseline("libdw"); }
+
 }  // namespace
 }  // namespace unwindcheck
