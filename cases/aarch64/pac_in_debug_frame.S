@@ -19,10 +19,24 @@ function signs
   ret
 end_function signs
 
+// The form that mixes the PC into the signature has an opcode of its own.
+#define NEGATE_RA_STATE_WITH_PC .cfi_escape 0x2c
+function signs_with_pc
+  hint 39  // pacm
+  hint 25
+  NEGATE_RA_STATE_WITH_PC
+  adr x16, . - 4
+  hint 39
+  hint 29
+  NEGATE_RA_STATE_WITH_PC
+  ret
+end_function signs_with_pc
+
 sp_based_caller caller, signs
 
 function main
   enter_frame
   call_to caller
+  call_to signs_with_pc
   return_success
 end_function main

@@ -31,4 +31,20 @@ IN_SCRATCH(by_register, DW_CFA_register KEPT1, DWARF_SCRATCH1)
 IN_SCRATCH(by_breg, DW_CFA_val_expression KEPT1; BLOCK(DW_OP_breg DWARF_SCRATCH1, 0))
 IN_SCRATCH(by_bregx, DW_CFA_val_expression KEPT1; BLOCK(DW_OP_bregx DWARF_SCRATCH1, 0))
 
+#if CALL_BYTES
+// The rule names xmm0, a column beyond the general registers.
+#define MOVE_WORD WIDE(movq, movd)
+framed in_a_vector_register
+  move_from_column SCRATCH0, KEPT1
+  MOVE_WORD SCRATCH0, %xmm0
+  row
+  DW_CFA_register KEPT1, WIDE(17, 21)
+  clobber KEPT1
+  MOVE_WORD %xmm0, SCRATCH0
+  copy KEPT1, DWARF_SCRATCH0
+  row
+  DW_CFA_restore KEPT1
+end_framed in_a_vector_register
+#endif
+
 end_features

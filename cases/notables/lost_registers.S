@@ -1,4 +1,4 @@
-// Guesses that start with SP or the frame pointer unknown or zero.
+// Guesses that start with SP, the frame pointer or the link register unknown or zero.
 //
 // @runtime freestanding
 #include "control.inc"
@@ -16,6 +16,17 @@
 
 gives_up no_sp, SP
 gives_up no_fp, FP
+
+#ifdef __aarch64__
+// The return address has another column, and the link register is given up.
+function no_link
+  .cfi_return_column x9
+  .cfi_register x9, x30
+  .cfi_undefined x30
+  ret
+end_function no_link
+fp_based_caller above_no_link, no_link, table=0
+#endif
 
 function leaf, table=0
   nop
@@ -40,5 +51,8 @@ function main
   call_to further_above_no_sp
   call_to further_above_no_fp
   call_to zero_fp
+#ifdef __aarch64__
+  call_to above_no_link
+#endif
   return_success
 end_function main
