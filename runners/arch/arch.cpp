@@ -5,6 +5,7 @@
 
 #include "arch/folders.hpp"
 #include "support/error.hpp"
+#include "support/suggestion.hpp"
 
 namespace unwindcheck {
 
@@ -29,10 +30,13 @@ const Arch& archNamed(std::string_view name) {
   const auto matches = [name](std::string_view known) {
     return std::ranges::equal(known, name, {}, {}, [](unsigned char letter) { return std::tolower(letter); });
   };
+  std::vector<std::string_view> names;
   for (const Arch* arch : allArchs()) {
     if (matches(arch->name) || std::ranges::any_of(arch->aliases, matches)) return *arch;
+    names.push_back(arch->name);
+    names.insert(names.end(), arch->aliases.begin(), arch->aliases.end());
   }
-  throw Error("unknown architecture '{}'; use one of {}", name, knownArchNames());
+  throw Error("unknown architecture '{}'{}; use one of {}", name, didYouMean(name, names), knownArchNames());
 }
 
 const Arch* archOfElf(std::uint16_t machine, unsigned wordSize) {

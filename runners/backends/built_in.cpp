@@ -6,6 +6,7 @@
 #include "backends/client.hpp"
 #include "support/error.hpp"
 #include "support/install_layout.hpp"
+#include "support/suggestion.hpp"
 #include "support/text.hpp"
 
 namespace unwindcheck {
@@ -29,7 +30,8 @@ std::vector<std::string> builtInBackends() {
 BackendSpec builtInBackend(std::string_view name, const Arch& arch) {
   const std::vector<std::string> names = builtInBackends();
   if (std::ranges::find(names, name) == names.end())
-    throw Error("unknown backend '{}'; choose from {}", printable(name), fmt::join(names, ", "));
+    throw Error("unknown backend '{}'{}; choose from {}", printable(name), didYouMean(name, names),
+                fmt::join(names, ", "));
   const Path folder = backendsDirectory() / name;
   for (const Path& program : {folder / arch.name, folder / "any"}) {
     if (exists(program)) return {std::string(name), {program.string()}};

@@ -5,6 +5,10 @@ target_link_libraries(unwindcheck PRIVATE CLI11::CLI11 unwindcheck_process unwin
 target_link_libraries(unwindcheck PRIVATE unwindcheck_source)
 target_sources(unwindcheck PRIVATE bisect.cpp)
 target_link_libraries(unwindcheck PRIVATE unwindcheck_bisect)
+target_sources(unwindcheck PRIVATE compare.cpp completion.cpp doctor.cpp explain.cpp list.cpp)
+# Optimising CLI11 takes long, and these do no work of their own.
+set_source_files_properties(main.cpp compare.cpp completion.cpp doctor.cpp explain.cpp list.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(unwindcheck PRIVATE unwindcheck_explain)
 target_compile_definitions(unwindcheck PRIVATE UNWINDCHECK_VERSION="${PROJECT_VERSION}")
 set_target_properties(unwindcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${UNWINDCHECK_BIN_DIR}")
 
@@ -17,4 +21,9 @@ endif()
 unwindcheck_test(coverage SOURCES coverage_test.cpp LINK unwindcheck_judge)
 if(BUILD_TESTING)
   add_dependencies(coverage_test unwindcheck backends)
+endif()
+
+unwindcheck_test(guidance SOURCES guidance_test.cpp LINK unwindcheck_judge)
+if(BUILD_TESTING)
+  add_dependencies(guidance_test unwindcheck backends)
 endif()

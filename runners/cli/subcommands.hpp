@@ -11,6 +11,17 @@ void addRecord(CLI::App& app);
 void addCheck(CLI::App& app, ExitCode& exitCode);
 void addBisect(CLI::App& app, ExitCode& exitCode);
 void addCoverage(CLI::App& app);
+void addCompare(CLI::App& app, ExitCode& exitCode);
+void addCompletion(CLI::App& app);
+void addDoctor(CLI::App& app, ExitCode& exitCode);
+void addList(CLI::App& app);
+void addExplain(CLI::App& app);
 void addShow(CLI::App& app);
+
+std::vector<std::string> subcommandNames(const CLI::App& app);
+// The long ones, with their dashes.
+std::vector<std::string> optionNames(const CLI::App& command);
+// Prints what the last of `words`, which follow the tool's name, may become.
+void printCompletions(const CLI::App& app, std::vector<std::string> words);
 
 }  // namespace unwindcheck

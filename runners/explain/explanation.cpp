@@ -7,7 +7,7 @@
 #include "explain/chain_table.hpp"
 #include "explain/step_text.hpp"
 #include "judge/failures.hpp"
-#include "support/text.hpp"
+#include "support/wording.hpp"
 
 namespace unwindcheck {
 namespace {
@@ -40,8 +40,8 @@ class Explanation {
         shown_{&investigation.inOrder, "in recorded order"} {
     if (!investigation.cold.failsLike(investigation.inOrder)) {
       other_ = {&investigation.cold, "with a cold cache"};
-    } else if (investigation.primer) {
-      other_ = {&investigation.primer->hearing, "after " + primerText()};
+    } else if (investigation.priming) {
+      other_ = {&investigation.priming->hearing, "after " + primingText()};
     }
     if (isAboutOrder() && other_.hearing != nullptr) {
       if (other_.hearing->judgement.verdict > judgement().verdict ||
@@ -60,7 +60,8 @@ class Explanation {
     std::string text = heading() + '\n' + chainTable(subject_, hearing(), backend_, focus()) + otherChains();
     if (fault_ != nullptr) text += '\n' + difference() + cause();
     text += cache();
-    if (fault_ != nullptr) text += '\n' + stepText(subject_, judgement().chain, originOf(*fault_));
+    if (fault_ != nullptr)
+      text += '\n' + stepText(subject_, judgement().chain, originOf(*fault_), fault_->registers);
     return text;
   }
 
@@ -84,11 +85,17 @@ class Explanation {
     return nullptr;
   }
 
-  std::string primerText() const {
-    const Primer& primer = *investigation_.primer;
-    const Address pc = primer.entry.sample.registers[subject_.arch().pc];
-    return fmt::format("sample {} (at {})", primer.number,
-                       printable(subject_.layouts()[primer.entry.layout].placeOf(pc).describe()));
+  std::string primingText() const {
+    const std::vector<std::uint64_t>& samples = investigation_.priming->samples;
+    SampleSet set;
+    for (const std::uint64_t sample : samples) set.add(sample);
+    if (samples.size() > 1)
+      return fmt::format("{} ({})", counted(samples.size(), "sample"), shortened(set.text()));
+    std::string place;
+    subject_.forEach(samples, [&](const Entry& entry) {
+      place = subject_.layouts()[entry.layout].placeOf(entry.sample.registers[subject_.arch().pc]).describe();
+    });
+    return fmt::format("sample {} (at {})", samples[0], printable(place));
   }
 
   std::string heading() const {
@@ -240,11 +247,10 @@ class Explanation {
                                    backend_, nameOf(other_.hearing->judgement.verdict), other_.circumstance);
     text += chainTable(subject_, *other_.hearing, backend_, focus());
     if (investigation_.cold.failsLike(investigation_.inOrder)) return text;
-    return text +
-           (investigation_.primer
-                ? fmt::format("To ask about {} first is enough for the faults of the recorded order.\n",
-                              primerText())
-                : "No one earlier sample that was tried is enough for the faults of the recorded order.\n");
+    if (!investigation_.priming)
+      return text + "No sample comes before this one, so the backend is not deterministic.\n";
+    return text + fmt::format("To ask about {} first is enough to make it {}.\n", primingText(),
+                              nameOf(investigation_.inOrder.judgement.verdict));
   }
 
   const Subject& subject_;

@@ -1,6 +1,8 @@
 #include "explain/investigation.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <set>
 
 #include "judge/question.hpp"
@@ -10,7 +12,9 @@ namespace {
 
 constexpr std::size_t kBatchBytes = std::size_t{1} << 20;
 // Each trial costs the unwinder a cold start.
-constexpr std::size_t kMaxPrimerTrials = 4000;
+constexpr std::size_t kMaxSpoilerTrials = 8000;
+// Each costs a process and a replay.
+constexpr std::size_t kMaxReductions = 120;
 
 class Inquiry {
  public:
@@ -81,24 +85,53 @@ bool touches(const Arch& arch, const Entry& sampled, const Entry& other) {
          std::ranges::any_of(other.truth.chains[0].callers, isBeside, &Frame::pc);
 }
 
-std::optional<Primer> findPrimer(Inquiry& inquiry, const Subject& subject, const Investigation& known) {
+// Asks a new process about `samples` and then about the subject, as `check` would if they were a recording.
+Hearing askAfter(const BackendSpec& backend, const Subject& subject, BackendOptions options,
+                 std::span<const std::uint64_t> samples) {
+  Inquiry inquiry(backend, subject, options);
+  subject.forEach(samples, [&](const Entry& entry) { inquiry.prime(entry); });
+  return inquiry.ask();
+}
+
+// Drops ever smaller stretches of the samples for as long as the faults stay.
+Priming reduce(const BackendSpec& backend, const Subject& subject, BackendOptions options, Priming priming) {
+  std::vector<std::uint64_t>& samples = priming.samples;
+  std::size_t trialsLeft = priming.hearing.outcome == Outcome::timeout ? kTimeoutLimit : kMaxReductions;
+  for (std::size_t stretch = std::bit_ceil(samples.size()) / 2; stretch > 0; stretch /= 2) {
+    for (std::size_t start = 0; start < samples.size() && samples.size() > 1;) {
+      if (trialsLeft-- == 0) return priming;
+      std::vector<std::uint64_t> rest(samples.begin(), samples.begin() + static_cast<std::ptrdiff_t>(start));
+      for (std::size_t i = start + stretch; i < samples.size(); ++i) rest.push_back(samples[i]);
+      if (askAfter(backend, subject, options, rest).failsLike(priming.hearing)) {
+        samples = std::move(rest);
+      } else {
+        start += stretch;
+      }
+    }
+  }
+  return priming;
+}
+
+// Looks for one sample, earlier or later, after which the subject does not fail as it does when cold.
+std::optional<Priming> findSpoiler(Inquiry& inquiry, const Subject& subject, const Hearing& cold) {
   const Arch& arch = subject.arch();
-  const bool coldDiffers = !known.cold.failsLike(known.inOrder);
   std::set<std::tuple<std::size_t, Address, std::size_t>> tried;
   for (const bool likelyOnly : {true, false}) {
     EntryReader reader(subject.recording());
     for (std::uint64_t number = 0; const Entry* entry = reader.next(); ++number) {
-      if (tried.size() == kMaxPrimerTrials || inquiry.hangsTooOften()) return std::nullopt;
-      if (coldDiffers && number == subject.number()) break;
+      if (tried.size() == kMaxSpoilerTrials || inquiry.hangsTooOften()) return std::nullopt;
       if (number == subject.number()) continue;
       if (likelyOnly && !touches(arch, *entry, subject.entry()) && !touches(arch, subject.entry(), *entry))
         continue;
-      const std::size_t depth = entry->truth.chains[0].callers.size();
-      if (!tried.emplace(entry->layout, entry->sample.registers[arch.pc], depth).second) continue;
+      // In a small recording there is time for every sample.
+      const std::size_t context = subject.recording().info().samples <= kMaxSpoilerTrials
+                                      ? number
+                                      : entry->truth.chains[0].callers.size();
+      if (!tried.emplace(entry->layout, entry->sample.registers[arch.pc], context).second) continue;
       inquiry.dropCaches();
       inquiry.prime(*entry);
       Hearing hearing = inquiry.ask();
-      if (hearing.failsLike(known.inOrder) == coldDiffers) return Primer{number, *entry, std::move(hearing)};
+      if (!hearing.failsLike(cold)) return Priming{{number}, std::move(hearing)};
     }
   }
   return std::nullopt;
@@ -118,6 +151,16 @@ Subject::Subject(const Path& path, std::uint64_t number)
   entry_ = *entry;
 }
 
+void Subject::forEach(std::span<const std::uint64_t> numbers,
+                      const std::function<void(const Entry&)>& visit) const {
+  EntryReader reader(recording_);
+  std::uint64_t next = 0;
+  for (const std::uint64_t number : numbers) {
+    while (next++ < number) reader.next();
+    visit(*reader.next());
+  }
+}
+
 std::vector<Frame> Subject::goldenFrames(std::size_t chain) const {
   std::vector<Frame> frames{frameOf(arch(), entry_.sample.registers)};
   frames[0].kind = FrameKind::interrupted;
@@ -128,15 +171,15 @@ std::vector<Frame> Subject::goldenFrames(std::size_t chain) const {
 
 Investigation investigate(const BackendSpec& backend, const Subject& subject, BackendOptions options,
                           bool suspectOrder) {
-  Inquiry warm(backend, subject, options);
-  EntryReader reader(subject.recording());
-  for (std::uint64_t number = 0; number < subject.number(); ++number) warm.prime(*reader.next());
-  Investigation result{warm.identity(), warm.ask()};
-
   Inquiry fresh(backend, subject, options);
-  result.cold = fresh.ask();
-  if (suspectOrder || !result.cold.failsLike(result.inOrder))
-    result.primer = findPrimer(fresh, subject, result);
+  std::vector<std::uint64_t> earlier(subject.number());
+  std::iota(earlier.begin(), earlier.end(), 0);
+  Investigation result{fresh.identity(), askAfter(backend, subject, options, earlier), fresh.ask()};
+  if (result.cold.failsLike(result.inOrder)) {
+    if (suspectOrder) result.priming = findSpoiler(fresh, subject, result.cold);
+  } else if (!earlier.empty()) {
+    result.priming = reduce(backend, subject, options, {std::move(earlier), result.inOrder});
+  }
   return result;
 }
 

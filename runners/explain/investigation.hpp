@@ -19,6 +19,8 @@ class Subject {
   std::uint64_t number() const { return number_; }
   const Entry& entry() const { return entry_; }
   const Layout& layout() const { return layouts_[entry_.layout]; }
+  // Visits other samples of the recording. Their numbers must ascend.
+  void forEach(std::span<const std::uint64_t> numbers, const std::function<void(const Entry&)>& visit) const;
   // A golden chain as answers have it: innermost first, frame 0 included.
   std::vector<Frame> goldenFrames(std::size_t chain) const;
 
@@ -40,10 +42,10 @@ struct Hearing {
   bool failsLike(const Hearing& other) const { return judgement.faults == other.judgement.faults; }
 };
 
-// One other sample that, asked first, changes the answer of a cold cache.
-struct Primer {
-  std::uint64_t number = 0;
-  Entry entry;
+// Other samples that, asked first, change the answer of a cold cache.
+struct Priming {
+  // In recorded order, and as few as a bounded search could make them.
+  std::vector<std::uint64_t> samples;
   Hearing hearing;
 };
 
@@ -54,10 +56,10 @@ struct Investigation {
   // From a new process.
   Hearing cold;
   // If those two fail differently, it brings on the faults of `inOrder`; else any others.
-  std::optional<Primer> primer;
+  std::optional<Priming> priming;
 };
 
-// With `suspectOrder`, looks for a primer even if a cold cache makes no difference.
+// With `suspectOrder`, looks for a priming even if a cold cache makes no difference.
 Investigation investigate(const BackendSpec& backend, const Subject& subject, BackendOptions options,
                           bool suspectOrder);
 

@@ -18,11 +18,12 @@ constexpr std::size_t kMaxBytesBefore = std::size_t{1} << 20;
 
 class Step {
  public:
-  Step(const Subject& subject, std::size_t chain, std::size_t number)
+  Step(const Subject& subject, std::size_t chain, std::size_t number, RegisterSet atIssue)
       : subject_(subject),
         arch_(subject.arch()),
         golden_(subject.goldenFrames(chain)),
         number_(number),
+        atIssue_(atIssue),
         walker_(arch_, subject.recording().info().signatureMask) {
     walker_.start(subject.layout(), subject.entry().sample);
     // The tables carry the registers that a golden chain lacks.
@@ -63,6 +64,8 @@ class Step {
     }
     return std::nullopt;
   }
+
+  bool isAtIssue(DwarfReg reg) const { return truthOf({.known = atIssue_}, reg).has_value(); }
 
   std::vector<DisassembledInstruction> decodeFrom(Address start, std::size_t size) const {
     if (const Module* module = subject_.layout().findModule(start))
@@ -138,10 +141,15 @@ class Step {
     return value.cause == Cause::sample ? "(not in the sample)" : "(unknown)";
   }
 
-  // "[0x7ff0] = ", for a rule that reads memory.
+  // "[0x7ff0] = ", for a rule that reads memory; the register's name for a return address that is still in
+  // it.
   std::string slotOf(const cfi::LoadedRow& loaded, Word column, cfi::Value cfa) {
     const cfi::Rule* rule = loaded.row->find(column);
-    if (rule == nullptr) return "";
+    if (rule == nullptr) {
+      const bool isLink = column == loaded.row->cie->returnColumn && walker_.frame().holds(column) &&
+                          column != static_cast<Word>(arch_.pc);
+      return isLink ? fmt::format("{} = ", arch_.findRegister(static_cast<DwarfReg>(column))->name) : "";
+    }
     if (rule->kind == cfi::Rule::Kind::offset)
       return fmt::format("[{}] = ", valueText(walker_.frame().plus(cfa, rule->operand)));
     if (rule->kind != cfi::Rule::Kind::expression) return "";
@@ -168,8 +176,9 @@ class Step {
       const bool misses = truth && (!value.known() || value.word != *truth);
       const bool hasRule =
           info.dwarf == arch_.pc || loaded.row->find(static_cast<Word>(info.dwarf)) != nullptr;
-      if (!hasRule && !misses) continue;
+      if (!hasRule && !misses && !isAtIssue(info.dwarf)) continue;
       text += fmt::format("  {:4} = {}{}", info.name, slots[i], valueText(value));
+      if (!hasRule) text += info.dwarf == arch_.sp ? " (the CFA)" : " (no rule, so unchanged)";
       if (misses) text += fmt::format("  <- execution had {:#x}", *truth);
       if (caller == nullptr && info.dwarf == arch_.pc) text += "  <- execution had no caller";
       text += '\n';
@@ -181,13 +190,14 @@ class Step {
   const Arch& arch_;
   std::vector<Frame> golden_;
   std::size_t number_;
+  RegisterSet atIssue_;
   cfi::Walker walker_;
 };
 
 }  // namespace
 
-std::string stepText(const Subject& subject, std::size_t chain, std::size_t number) {
-  return Step(subject, chain, number).text();
+std::string stepText(const Subject& subject, std::size_t chain, std::size_t number, RegisterSet atIssue) {
+  return Step(subject, chain, number, atIssue).text();
 }
 
 }  // namespace unwindcheck

@@ -8,6 +8,7 @@
 #include "judge/shell_words.hpp"
 #include "recording/reader.hpp"
 #include "support/install_layout.hpp"
+#include "support/suggestion.hpp"
 
 namespace unwindcheck {
 namespace {
@@ -74,10 +75,12 @@ void keepMatching(const RecordingFilter& filter, std::vector<SelectedRecording>&
   for (const std::string& name : filter.archs) archs.insert(&archNamed(name));
   std::set<const Arch*> usedArchs;
   std::set<std::string> usedGlobs;
+  std::set<std::string> cases;
   std::erase_if(recordings, [&](const SelectedRecording& recording) {
     if (!archs.empty() && !archs.contains(recording.arch)) return true;
     // "family/case" stands for all its variants.
     const std::string withoutVariant = recording.caseName.substr(0, recording.caseName.find('@'));
+    cases.insert({recording.caseName, withoutVariant});
     bool wanted = filter.caseGlobs.empty();
     for (const std::string& glob : filter.caseGlobs) {
       if (!matchesGlob(glob, recording.caseName) && !matchesGlob(glob, withoutVariant)) continue;
@@ -92,7 +95,8 @@ void keepMatching(const RecordingFilter& filter, std::vector<SelectedRecording>&
   }
   for (const std::string& glob : filter.caseGlobs) {
     if (!usedGlobs.contains(glob))
-      throw Error("--case '{}' matches no recording; cases are named FAMILY/CASE, so try '*WORD*'", glob);
+      throw Error("--case '{}' matches no recording{}; cases are named FAMILY/CASE, so try '*WORD*'", glob,
+                  didYouMean(glob, cases));
   }
 }
 
@@ -107,6 +111,12 @@ void requireDistinctCases(const std::vector<SelectedRecording>& recordings) {
 }
 
 }  // namespace
+
+bool hasFullTier() {
+  std::vector<Path> files;
+  addFolder(builtFolder(Tier::full), files);
+  return !files.empty();
+}
 
 std::vector<SelectedRecording> selectRecordings(const RecordingFilter& filter) {
   const Origins origins;

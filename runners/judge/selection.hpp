@@ -27,6 +27,9 @@ struct SelectedRecording {
   std::uint64_t samples = 0;
 };
 
+// Whether the build has made the recordings that only the full tier has.
+bool hasFullTier();
+
 // Largest first. Throws if a part of the filter matches nothing.
 std::vector<SelectedRecording> selectRecordings(const RecordingFilter& filter);
 

@@ -5,13 +5,16 @@
 #include <algorithm>
 
 #include "support/error.hpp"
+#include "support/suggestion.hpp"
 
 namespace unwindcheck {
 namespace {
 
 std::size_t indexOf(std::span<const std::string_view> names, std::string_view name, std::string_view what) {
   const auto found = std::ranges::find(names, name);
-  if (found == names.end()) throw Error("unknown {} '{}'; use one of {}", what, name, fmt::join(names, ", "));
+  if (found == names.end())
+    throw Error("unknown {} '{}'{}; use one of {}", what, name, didYouMean(name, names),
+                fmt::join(names, ", "));
   return found - names.begin();
 }
 

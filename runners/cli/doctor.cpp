@@ -1,0 +1,164 @@
+// Tries each part that the tool needs, in the way that the tool uses it.
+#include <CLI/CLI.hpp>
+
+#include "cli/subcommands.hpp"
+#include "judge/baseline_store.hpp"
+#include "judge/selection.hpp"
+#include "recording/reader.hpp"
+#include "support/scratch_directory.hpp"
+#include "support/wording.hpp"
+#include "trace/record.hpp"
+
+namespace unwindcheck {
+namespace {
+
+constexpr std::string_view kSetUp = "run ci/setup";
+constexpr std::string_view kBuild = "run ci/build";
+
+class Doctor {
+ public:
+  ExitCode examine() {
+    fmt::print("To check:\n");
+    examineCorpus();
+    examineBackends();
+    fmt::print("\nTo record, and to build the cases:\n");
+    for (const Arch* arch : allArchs()) {
+      examineEmulator(*arch);
+      examineToolchain(executionOf(*arch));
+    }
+    if (broken_ > 0) {
+      fmt::print("\n`unwindcheck check` cannot run: {} to mend.\n", counted(broken_, "thing"));
+      return ExitCode::couldNotCheck;
+    }
+    fmt::print("\n`unwindcheck check` can run{}.\n",
+               missing_ > 0 ? fmt::format("; {} missing", counted(missing_, "thing")) : "");
+    return ExitCode::nothingNew;
+  }
+
+ private:
+  static void say(std::string_view state, std::string_view text) {
+    fmt::print("  {:8} {}\n", state, printable(text));
+  }
+  static void ok(std::string_view text) { say("ok", text); }
+  void missing(std::string_view text, std::string_view cure) {
+    ++missing_;
+    say("missing", text);
+    say("", fmt::format("-> {}", cure));
+  }
+  // An Error's text names its own cure.
+  void broken(std::string_view text) {
+    ++broken_;
+    say("BROKEN", text);
+  }
+
+  void examineCorpus() try {
+    recordings_ = selectRecordings({});
+    const auto built = std::ranges::count(recordings_, Origin::built, &SelectedRecording::origin);
+    ok(counted(recordings_.size() - built, "committed recording"));
+    if (built == 0) return missing("the recordings that hold this machine's libc", kBuild);
+    ok(counted(built, "recording") + " with this machine's libc");
+  } catch (const std::exception& error) {
+    broken(error.what());
+  }
+
+  void examineBackends() try {
+    selectBackends({}, std::nullopt);
+    for (const std::string& name : builtInBackends()) examineBackend(name);
+  } catch (const std::exception& error) {
+    broken(error.what());
+  }
+
+  void examineBackend(const std::string& name) {
+    std::vector<Run> runs;
+    std::string archs;
+    for (const Arch* arch : allArchs()) {
+      try {
+        const BackendSession session(builtInBackend(name, *arch), *arch, arch->signatureMask, {});
+        runs.push_back({.backend = session.identity(), .arch = arch});
+        archs += fmt::format(" {}", arch->name);
+      } catch (const Error& error) {
+        broken(fmt::format("{} for {}: {}", name, arch->name, error.what()));
+      }
+    }
+    if (runs.empty()) return;
+    const std::string label = name + ' ' + runs.front().backend.version;
+    ok(label + " answers for" + archs);
+    try {
+      if (BaselineStore(std::nullopt, shippedBaselineFolder(), false).gate(runs, {}).withoutBaseline.empty())
+        return ok("a baseline for " + label);
+      missing(fmt::format("a baseline for {}, so each of its faults counts as new", label),
+              fmt::format("unwindcheck check --backend {} --update-baseline", name));
+    } catch (const Error& error) {
+      broken(error.what());
+    }
+  }
+
+  // The program of a committed recording, which needs no sysroot.
+  std::optional<Path> unpackProgram(const Arch& arch) const {
+    for (auto selected = recordings_.rbegin(); selected != recordings_.rend(); ++selected) {
+      if (selected->arch != &arch || selected->origin != Origin::committed) continue;
+      const Layout layout = Recording(selected->path).loadLayouts().at(0);
+      if (layout.modules.size() != 1) continue;
+      const Path path = scratch_ / "program";
+      writeFileAtomically(path, layout.modules[0].image->bytes());
+      permissions(path, std::filesystem::perms::owner_all);
+      return path;
+    }
+    return std::nullopt;
+  }
+
+  void examineEmulator(const Arch& arch) try {
+    const std::string qemu = fmt::format("qemu-{}", executionOf(arch).qemuName);
+    if (!findProgram(qemu)) return missing(qemu, kSetUp);
+    const std::optional<Path> program = unpackProgram(arch);
+    if (!program) return missing(fmt::format("a recording to try {} with", qemu), "mend the corpus first");
+    RecordRequest request;
+    request.launch.command = {*program};
+    request.output = scratch_ / "trial.ucr";
+    request.limits.stopAfter = 2;
+    request.tracer = "plugin";
+    try {
+      ok(record(request).emulator + " records with the plugin");
+    } catch (const Error& withPlugin) {
+      request.tracer = "gdb";
+      ok(record(request).emulator + " records through its GDB stub");
+      missing(fmt::format("the faster tracer: {}", withPlugin.what()),
+              "run ci/build, or give `record --qemu` a QEMU that was configured with --enable-plugins");
+    }
+  } catch (const Error& error) {
+    missing(fmt::format("a QEMU that records {}: {}", arch.name, error.what()), "reinstall qemu-user");
+  }
+
+  void examineToolchain(const Execution& execution) {
+    const std::string compiler = fmt::format("{}-g++", execution.triplet);
+    if (findProgram(compiler)) {
+      ok(compiler);
+    } else {
+      missing(compiler, kSetUp);
+    }
+    // Debian's cross libraries, or else the machine's own.
+    for (const Path& folder :
+         {Path("/usr") / execution.triplet / "lib", Path("/usr/lib") / execution.triplet}) {
+      if (exists(folder / "libc.so.6"))
+        return ok(fmt::format("a C library for {} in {}", execution.arch.name, folder.string()));
+    }
+    missing(fmt::format("a C library for {}, to record dynamically linked programs", execution.arch.name),
+            fmt::format("{}, or give `record --sysroot`", kSetUp));
+  }
+
+  ScratchDirectory scratch_;
+  // Largest first.
+  std::vector<SelectedRecording> recordings_;
+  std::uint64_t missing_ = 0;
+  std::uint64_t broken_ = 0;
+};
+
+}  // namespace
+
+void addDoctor(CLI::App& app, ExitCode& exitCode) {
+  app.add_subcommand("doctor", "Tell what is here, what is missing, and how to mend it")
+      ->footer("Example:\n  unwindcheck doctor")
+      ->callback([&exitCode] { exitCode = Doctor().examine(); });
+}
+
+}  // namespace unwindcheck

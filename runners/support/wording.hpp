@@ -1,0 +1,18 @@
+// Phrases that the commands' texts share.
+#pragma once
+
+#include "support/text.hpp"
+
+namespace unwindcheck {
+
+// "1 sample", "1,200 samples"
+inline std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", withCommas(count), noun, count == 1 ? "" : "s");
+}
+
+inline std::string shortened(std::string text) {
+  constexpr std::size_t kWidth = 60;
+  return text.size() <= kWidth ? text : text.replace(kWidth - 3, std::string::npos, "...");
+}
+
+}  // namespace unwindcheck
