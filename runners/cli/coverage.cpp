@@ -103,6 +103,7 @@ void addCoverage(CLI::App& app) {
   const auto options = std::make_shared<CoverageOptions>();
   CLI::App* command =
       app.add_subcommand("coverage", "Tell which parts of call frame information the recordings depend on");
+  command->footer("Example:\n  unwindcheck coverage --arch aarch64 --json coverage.json");
   command->add_option("RECORDING", options->filter.paths, "Files or folders, instead of the shipped corpus");
   command->add_option("--arch", options->filter.archs, "Only this architecture; may be repeated")
       ->allow_extra_args(false)

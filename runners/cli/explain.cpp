@@ -66,7 +66,7 @@ void addExplain(CLI::App& app) {
   CLI::App* command = app.add_subcommand("explain", "Show where and why an unwinder goes wrong in a finding");
   command->footer(
       "Examples:\n"
-      "  unwindcheck explain libdw:x86_64:compiled/recursion:main:missing-register:unwinder\n"
+      "  unwindcheck explain libdw:x86_64:compiled/alloca:fill:missing-register:unwinder\n"
       "  unwindcheck explain ID --source ~/src/libunwind -o fault.ucr\n"
       "  unwindcheck explain ID app.ucr --sample 120");
   command->add_option("ID", options->id, "A finding, as `check` prints it")->required();

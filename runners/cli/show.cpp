@@ -90,6 +90,8 @@ void show(const ShowOptions& options) {
 void addShow(CLI::App& app) {
   const auto options = std::make_shared<ShowOptions>();
   CLI::App* command = app.add_subcommand("show", "Print a recording as text");
+  command->footer(
+      "Examples:\n  unwindcheck show app.ucr --summary\n  unwindcheck show app.ucr --sample 120 --stack");
   command->add_option("RECORDING", options->recording, "A file that `record` wrote")->required();
   command->add_flag("--summary", options->summary, "Only what was recorded and what was left out");
   command->add_option("--sample", options->sample, "Only the sample with this number");
