@@ -234,9 +234,7 @@ class Explanation {
   std::string cache() const {
     if (other_.hearing == nullptr) {
       if (isAboutOrder()) {
-        return "\nNeither a cold cache nor any one sample tried before this one changes the faults. The "
-               "other result\n"
-               "takes several samples, or the backend is not deterministic.\n";
+        return "\nNeither a cold cache nor the other orders that were tried change the faults.\n";
       }
       if (fault_ == nullptr) return "";
       return investigation_.cold.frames == hearing().frames

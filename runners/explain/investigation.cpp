@@ -137,6 +137,20 @@ std::optional<Priming> findSpoiler(Inquiry& inquiry, const Subject& subject, con
   return std::nullopt;
 }
 
+// Tries the later samples together, and then ever fewer of the last ones.
+std::optional<Priming> findSpoilers(const BackendSpec& backend, const Subject& subject,
+                                    BackendOptions options, const Hearing& cold) {
+  const std::uint64_t end = subject.recording().info().samples;
+  for (std::uint64_t count = end - subject.number() - 1; count > 1; count = count * 3 / 4) {
+    std::vector<std::uint64_t> last(count);
+    std::iota(last.begin(), last.end(), end - count);
+    Hearing hearing = askAfter(backend, subject, options, last);
+    if (!hearing.failsLike(cold))
+      return reduce(backend, subject, options, {std::move(last), std::move(hearing)});
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Subject::Subject(const Path& path, std::uint64_t number)
@@ -177,6 +191,8 @@ Investigation investigate(const BackendSpec& backend, const Subject& subject, Ba
   Investigation result{fresh.identity(), askAfter(backend, subject, options, earlier), fresh.ask()};
   if (result.cold.failsLike(result.inOrder)) {
     if (suspectOrder) result.priming = findSpoiler(fresh, subject, result.cold);
+    if (suspectOrder && !result.priming)
+      result.priming = findSpoilers(backend, subject, options, result.cold);
   } else if (!earlier.empty()) {
     result.priming = reduce(backend, subject, options, {std::move(earlier), result.inOrder});
   }
