@@ -175,9 +175,9 @@ TEST_F(ExplainTest, TakesTheSampleThatIsWorseThanTheBaseline) {
   const Path baseline = folder / "baseline.toml";
   writeFileAtomically(
       baseline, asBytes(fmt::format(
-                    "format = 1\n[[known]]\nreason = \"It is lazy.\"\nfindings = [\"{} #0=0-1\"]\n", id)));
-  EXPECT_THAT(explain(fmt::format("  \"{} #0=0-1\",", id), {"--baseline", baseline}),
-              AllOf(HasSubstr("on sample 2 of"), HasSubstr("reason: It is lazy.")));
+                    "format = 1\n[[known]]\nreason = \"It is lazy.\"\nfindings = [\"{} #0=0\"]\n", id)));
+  EXPECT_THAT(explain(fmt::format("  \"{} #0=0\",", id), {"--baseline", baseline}),
+              AllOf(HasSubstr("on sample 1 of"), HasSubstr("reason: It is lazy.")));
 }
 
 TEST_F(ExplainTest, ShowsEveryRightChainOfASampleBetweenChains) {
