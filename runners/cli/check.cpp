@@ -164,6 +164,11 @@ void addCheck(CLI::App& app, ExitCode& exitCode) {
       ->check(CLI::Range(0.001, 86400.0).description(""))
       ->capture_default_str()
       ->type_name("SECONDS");
+  command->footer(
+      "Examples:\n"
+      "  unwindcheck check --source ~/src/libunwind\n"
+      "  unwindcheck check --backend libdw --arch arm64 --case 'signal/*'\n"
+      "  unwindcheck check app.ucr --backend-command ./my-adapter --json report.json");
   command->callback([options, &exitCode] { exitCode = check(*options); });
 }
 

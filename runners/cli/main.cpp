@@ -30,12 +30,6 @@ ExitCode run(int argc, char** argv) {
   CLI::App app("Holds stack unwinders to the callchains that really ran.", "unwindcheck");
   app.set_version_flag("--version", "unwindcheck " UNWINDCHECK_VERSION);
   app.require_subcommand(1);
-  app.footer(
-      "Examples:\n"
-      "  unwindcheck check --source ~/src/libunwind\n"
-      "  unwindcheck explain --help\n"
-      "\nThe exit status is 0 when nothing is new, 1 for a new finding, and 2 when the work could not be "
-      "done.");
   addCheck(app, exitCode);
   addBisect(app, exitCode);
   addExplain(app);
@@ -46,6 +40,13 @@ ExitCode run(int argc, char** argv) {
   addList(app);
   addDoctor(app, exitCode);
   addCompletion(app);
+  // Last, or the subcommands would inherit it.
+  app.footer(
+      "Examples:\n"
+      "  unwindcheck check --source ~/src/libunwind\n"
+      "  unwindcheck explain --help\n"
+      "\nThe exit status is 0 when nothing is new, 1 for a new finding, and 2 when the work could not be "
+      "done.");
   if (argc > 1 && argv[1] == std::string_view("--complete")) {
     printCompletions(app, {argv + 2, argv + argc});
     return exitCode;

@@ -6,5 +6,5 @@ unwindcheck_library(explain
 unwindcheck_test(explain SOURCES explain_test.cpp LINK unwindcheck_explain)
 if(BUILD_TESTING)
   target_compile_definitions(explain_test PRIVATE FAULTY_BACKEND="$<TARGET_FILE:faulty-backend>")
-  add_dependencies(explain_test unwindcheck faulty-backend)
+  add_dependencies(explain_test unwindcheck backends faulty-backend)
 endif()

@@ -154,7 +154,18 @@ TEST_F(ExplainTest, AFaultOfTheCacheComesWithTheSampleThatFillsIt) {
 TEST_F(ExplainTest, KeepsAsManyEarlierSamplesAsTheFaultNeeds) {
   command = joinShellWords({FAULTY_BACKEND, "answers-nothing", "--nth", "5"});
   EXPECT_THAT(explain(firstFinding(Verdict::truncated), {"-o", excerpt}),
-              AllOf(HasSubstr("5 samples (0-4) first"), HasSubstr("The fault repeats")));
+              AllOf(HasSubstr("5 samples (0, 1, 2, 3, 4) first"), HasSubstr("The fault repeats")));
+}
+
+TEST_F(ExplainTest, FindsLaterSamplesThatSpoilAnAnswer) {
+  // One sample puts the signal frame into libunwind's cache, and a second then caches the wrong row.
+  const std::string text =
+      runTool({"explain", "libunwind:i686:signal/exact_pc:on_first_instruction:order-dependent:unwinder",
+               "-o", excerpt})
+          .output;
+  EXPECT_THAT(text, AllOf(HasSubstr("after 2 samples"), HasSubstr("It is exact in recorded order")));
+  EXPECT_THAT(follow(text, "alone, as .*:").output,
+              HasSubstr(":on_first_instruction:order-dependent:unwinder"));
 }
 
 TEST_F(ExplainTest, SaysSoWhenTheFileDoesNotRepeatTheFault) {

@@ -87,10 +87,9 @@ class Explanation {
 
   std::string primingText() const {
     const std::vector<std::uint64_t>& samples = investigation_.priming->samples;
-    SampleSet set;
-    for (const std::uint64_t sample : samples) set.add(sample);
     if (samples.size() > 1)
-      return fmt::format("{} ({})", counted(samples.size(), "sample"), shortened(set.text()));
+      return fmt::format("{} ({})", counted(samples.size(), "sample"),
+                         shortened(fmt::to_string(fmt::join(samples, ", "))));
     std::string place;
     subject_.forEach(samples, [&](const Entry& entry) {
       place = subject_.layouts()[entry.layout].placeOf(entry.sample.registers[subject_.arch().pc]).describe();

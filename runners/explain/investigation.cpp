@@ -15,6 +15,8 @@ constexpr std::size_t kBatchBytes = std::size_t{1} << 20;
 constexpr std::size_t kMaxSpoilerTrials = 8000;
 // Each costs a process and a replay.
 constexpr std::size_t kMaxReductions = 120;
+// `check` shuffles no further than this.
+constexpr std::uint64_t kMaxReversed = 512;
 
 class Inquiry {
  public:
@@ -137,18 +139,15 @@ std::optional<Priming> findSpoiler(Inquiry& inquiry, const Subject& subject, con
   return std::nullopt;
 }
 
-// Tries the later samples together, and then ever fewer of the last ones.
+// Tries the samples that follow the subject, last first.
 std::optional<Priming> findSpoilers(const BackendSpec& backend, const Subject& subject,
                                     BackendOptions options, const Hearing& cold) {
-  const std::uint64_t end = subject.recording().info().samples;
-  for (std::uint64_t count = end - subject.number() - 1; count > 1; count = count * 3 / 4) {
-    std::vector<std::uint64_t> last(count);
-    std::iota(last.begin(), last.end(), end - count);
-    Hearing hearing = askAfter(backend, subject, options, last);
-    if (!hearing.failsLike(cold))
-      return reduce(backend, subject, options, {std::move(last), std::move(hearing)});
-  }
-  return std::nullopt;
+  std::vector<std::uint64_t> later(
+      std::min(kMaxReversed, subject.recording().info().samples - subject.number() - 1));
+  std::iota(later.rbegin(), later.rend(), subject.number() + 1);
+  Hearing hearing = askAfter(backend, subject, options, later);
+  if (hearing.failsLike(cold)) return std::nullopt;
+  return reduce(backend, subject, options, {std::move(later), std::move(hearing)});
 }
 
 }  // namespace
@@ -167,6 +166,13 @@ Subject::Subject(const Path& path, std::uint64_t number)
 
 void Subject::forEach(std::span<const std::uint64_t> numbers,
                       const std::function<void(const Entry&)>& visit) const {
+  if (numbers.size() > 1 && numbers.front() > numbers.back()) {
+    std::vector<Entry> entries;
+    forEach(std::vector(numbers.rbegin(), numbers.rend()),
+            [&](const Entry& entry) { entries.push_back(entry); });
+    std::for_each(entries.rbegin(), entries.rend(), visit);
+    return;
+  }
   EntryReader reader(recording_);
   std::uint64_t next = 0;
   for (const std::uint64_t number : numbers) {

@@ -19,7 +19,7 @@ class Subject {
   std::uint64_t number() const { return number_; }
   const Entry& entry() const { return entry_; }
   const Layout& layout() const { return layouts_[entry_.layout]; }
-  // Visits other samples of the recording. Their numbers must ascend.
+  // Visits other samples of the recording. Their numbers must ascend or descend.
   void forEach(std::span<const std::uint64_t> numbers, const std::function<void(const Entry&)>& visit) const;
   // A golden chain as answers have it: innermost first, frame 0 included.
   std::vector<Frame> goldenFrames(std::size_t chain) const;
@@ -44,7 +44,7 @@ struct Hearing {
 
 // Other samples that, asked first, change the answer of a cold cache.
 struct Priming {
-  // In recorded order, and as few as a bounded search could make them.
+  // As few as a bounded search could make them.
   std::vector<std::uint64_t> samples;
   Hearing hearing;
 };
