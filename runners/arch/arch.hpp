@@ -57,6 +57,8 @@ struct Arch {
   DwarfReg sp;
   // Points at a frame record, where code keeps one: the caller's frame pointer, then the return address.
   DwarfReg framePointer;
+  // The column of call frame information that the ABI gives to the return address.
+  DwarfReg returnColumn;
   // In the order of Frame::saved.
   std::span<const DwarfReg> calleeSaved;
   // The bits of a return address that pointer authentication may set in user space.

@@ -62,6 +62,7 @@ extern const Arch kArch{
     .pc = DwarfReg{32},
     .sp = DwarfReg{31},
     .framePointer = DwarfReg{29},
+    .returnColumn = DwarfReg{30},
     .calleeSaved = kCalleeSaved,
     // With 48-bit addresses and the top byte ignored, as Linux and QEMU set it up.
     .signatureMask = 0x007f'0000'0000'0000,

@@ -35,6 +35,7 @@ extern const Arch kArch{
     .pc = DwarfReg{8},
     .sp = DwarfReg{4},
     .framePointer = DwarfReg{5},
+    .returnColumn = DwarfReg{8},
     .calleeSaved = kCalleeSaved,
 };
 

@@ -44,6 +44,7 @@ extern const Arch kArch{
     .pc = DwarfReg{16},
     .sp = DwarfReg{7},
     .framePointer = DwarfReg{6},
+    .returnColumn = DwarfReg{16},
     .calleeSaved = kCalleeSaved,
 };
 

@@ -85,7 +85,9 @@ class LibdwAdapter : public Adapter {
       const Dwarf_Word value = registers[info.dwarf];
       if (!dwfl_thread_state_registers(thread, static_cast<int>(info.dwarf), 1, &value)) return false;
     }
-    dwfl_thread_state_register_pc(thread, registers[self.arch_.pc]);
+    // Unless told otherwise, libdw takes the PC from the column of the return address.
+    if (self.arch_.returnColumn != self.arch_.pc)
+      dwfl_thread_state_register_pc(thread, registers[self.arch_.pc]);
     if (self.signatureMask_ != 0 &&
         !dwfl_thread_state_registers(thread, kSignatureMaskRegister, 1, &self.signatureMask_)) {
       dwfl_errno();  // An older version has refused it. This clears the error.
@@ -95,14 +97,13 @@ class LibdwAdapter : public Adapter {
 
   static int takeFrame(Dwfl_Frame* state, void* argument) {
     const LibdwAdapter& self = from(argument);
-    Dwarf_Addr pc = 0;
-    if (!dwfl_frame_pc(state, &pc, nullptr)) return -1;
-    // A return address of 0 ends a chain. libdw sees that when it follows a table, but not when it guesses.
-    if (pc == 0 && !self.frames_->result().frames.empty()) return DWARF_CB_ABORT;
-    const Frame frame = recoveredFrame(self.arch_, pc, [state](DwarfReg reg, Word& value) {
+    Frame frame = recoveredFrame(self.arch_, 0, [state](DwarfReg reg, Word& value) {
       return dwfl_frame_reg(state, static_cast<unsigned>(reg), &value) == 0;
     });
     dwfl_errno();  // Or an unknown register would pass for the reason why the chain ends.
+    // Asking for this, as clients do, makes libdw take the next step early.
+    bool isActivation = false;
+    if (!dwfl_frame_pc(state, &frame.pc, &isActivation)) return -1;
     return self.frames_->add(frame) ? DWARF_CB_OK : DWARF_CB_ABORT;
   }
 
