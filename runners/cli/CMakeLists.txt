@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(unwindcheck main.cpp check.cpp coverage.cpp record.cpp show.cpp)
+add_executable(unwindcheck main.cpp check.cpp merge.cpp coverage.cpp record.cpp show.cpp)
 target_link_libraries(unwindcheck PRIVATE CLI11::CLI11 unwindcheck_process unwindcheck_report unwindcheck_trace)
 target_link_libraries(unwindcheck PRIVATE unwindcheck_source)
 target_sources(unwindcheck PRIVATE bisect.cpp)
@@ -26,4 +26,10 @@ endif()
 unwindcheck_test(guidance SOURCES guidance_test.cpp LINK unwindcheck_judge)
 if(BUILD_TESTING)
   add_dependencies(guidance_test unwindcheck backends)
+endif()
+
+unwindcheck_test(merge SOURCES merge_test.cpp LINK unwindcheck_report)
+if(BUILD_TESTING)
+  add_dependencies(merge_test unwindcheck backends)
+  add_dependencies(browser_test unwindcheck backends)
 endif()

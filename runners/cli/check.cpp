@@ -4,11 +4,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cli/subcommands.hpp"
+#include "cli/reporting.hpp"
 #include "judge/baseline_store.hpp"
 #include "judge/engine.hpp"
+#include "judge/shards.hpp"
 #include "judge/shell_words.hpp"
-#include "report/json_report.hpp"
+#include "report/listings.hpp"
 #include "report/progress.hpp"
 #include "report/terminal_report.hpp"
 #include "source/source_backend.hpp"
@@ -35,7 +36,8 @@ struct CheckOptions {
   std::string reason;
   bool strict = false;
   bool everyOrder = false;
-  std::optional<std::string> json;
+  std::optional<std::string> shard;
+  ReportFiles reports;
   unsigned jobs = usableProcessors();
   double timeout = std::chrono::duration<double>(BackendOptions().timeout).count();
 };
@@ -63,20 +65,28 @@ std::string adoptionNote(const CheckOptions& options, const BackendIdentity& bac
 }
 
 void requireUsableOutputs(const CheckOptions& options) {
-  if (options.json == "" || options.baseline == "") throw Error("a file name is empty; name a file");
-  if (!options.json) return;
-  requireWritable(*options.json);
+  if (options.baseline == "") throw Error("a file name is empty; name a file");
   std::vector<std::string> inputs = options.recordings;
   if (options.baseline) inputs.push_back(*options.baseline);
-  for (const std::string& input : inputs) {
-    if (weakly_canonical(absolute(Path(input))) == weakly_canonical(absolute(Path(*options.json))))
-      throw Error("--json would overwrite {}; name another file", input);
-  }
+  options.reports.requireUsable(inputs);
+}
+
+// Leaves to the engine and the scope only what the shard is to judge.
+void narrow(ShardNotes& notes, std::span<const SelectedRecording> recordings, Engine& engine, Scope& scope) {
+  const std::vector<SelectedRecording> taken = recordingsOf(notes.shard, recordings);
+  for (const SelectedRecording& recording : recordings)
+    scope.elsewhere.emplace(recording.arch, escapeName(recording.caseName));
+  for (const SelectedRecording& recording : taken)
+    scope.elsewhere.erase({recording.arch, escapeName(recording.caseName)});
+  scope.votes = &notes.patterns;
+  engine.narrowTo(taken);
 }
 
 ExitCode check(const CheckOptions& options) {
   if (std::isnan(options.timeout)) throw Error("--timeout takes a number of seconds");
   requireUsableOutputs(options);
+  std::optional<ShardNotes> shard;
+  if (options.shard) shard = {.shard = parseShard(*options.shard), .strict = options.strict};
   BaselineStore baselines(options.baseline, shippedBaselineFolder(), options.updateBaseline);
   const RecordingFilter filter{{options.recordings.begin(), options.recordings.end()},
                                options.tier == "full" ? Tier::full : Tier::quick,
@@ -92,31 +102,42 @@ ExitCode check(const CheckOptions& options) {
   const std::vector<BackendSource> backends =
       options.source ? std::vector{buildBackend(*options.source, options.backends, recordings)}
                      : selectBackends(options.backends, options.backendCommand);
-  const Engine engine(recordings, backends,
-                      {options.jobs, {timeout}, options.baseline.has_value(), options.everyOrder});
+  Listings listings;
+  Engine engine(recordings, backends,
+                {options.jobs,
+                 {timeout},
+                 options.baseline.has_value(),
+                 options.everyOrder,
+                 options.reports.html ? listings.collector() : nullptr});
   for (const Contestant& contestant : engine.contestants()) baselines.prepare(contestant.run);
+  Scope scope{filter.takesEveryCase(), [](const Run& run) { return functionsThatRan(run.recording); }};
+  if (shard) {
+    shard->setup = describeSetup(recordings, engine.contestants(), baselines.contents(),
+                                 fmt::format("{}, {}", scope.everyCase ? "every case" : "chosen cases",
+                                             options.everyOrder ? "--every-order" : "usual orders"));
+    narrow(*shard, recordings, engine, scope);
+  }
   std::vector<Run> runs = [&] {
     ProgressMeter meter;
     return engine.run([&](std::uint64_t done, std::uint64_t total) { meter.show(done, total); });
   }();
 
-  const Scope scope{filter.takesEveryCase(), [](const Run& run) { return functionsThatRan(run.recording); }};
   TerminalOptions terminal{wantsColour(STDOUT_FILENO), options.strict};
   if (options.updateBaseline) {
     for (const Path& path : baselines.update(runs, scope, options.reason))
       terminal.notes.push_back("Wrote " + path.string());
     if (terminal.notes.empty()) terminal.notes.emplace_back("The baseline was up to date.");
   }
-  const Results results = baselines.gate(std::move(runs), scope);
+  Results results = baselines.gate(std::move(runs), scope);
   for (const BackendIdentity& backend : results.withoutBaseline)
     terminal.notes.push_back(adoptionNote(options, backend, ownRecordings));
 
-  const Summary summary(results);
-  fmt::print("{}", terminalReport(results, summary, terminal));
-  std::fflush(stdout);
-  if (options.json) writeFileAtomically(*options.json, asBytes(jsonReport(results)));
-  if (summary.failsGate(options.strict)) return ExitCode::newFinding;
-  return summary.totals.notChecked > 0 ? ExitCode::couldNotCheck : ExitCode::nothingNew;
+  if (shard)
+    terminal.notes.push_back(fmt::format("This is shard {}/{}; `unwindcheck merge` gives the whole result.",
+                                         shard->shard.index, shard->shard.count));
+  results.shard = std::move(shard);
+  results.listings = listings.take();
+  return publish(results, options.reports, terminal);
 }
 
 }  // namespace
@@ -154,7 +175,10 @@ void addCheck(CLI::App& app, ExitCode& exitCode) {
   command->add_flag("--strict", options->strict, "Fail when a known finding went away, too");
   command->add_flag("--every-order", options->everyOrder,
                     "Also ask cold and shuffled, as is done for the committed recordings");
-  command->add_option("--json", options->json, "Write the whole report")->type_name("FILE");
+  addReportOptions(*command, options->reports);
+  command->add_option("--shard", options->shard, "Check only part I of N; `merge` joins the JSON reports")
+      ->type_name("I/N")
+      ->excludes(update);
   command
       ->add_option("-j,--jobs", options->jobs,
                    "Recordings to check at once; by default, one for each processor")
@@ -166,9 +190,9 @@ void addCheck(CLI::App& app, ExitCode& exitCode) {
       ->type_name("SECONDS");
   command->footer(
       "Examples:\n"
-      "  unwindcheck check --source ~/src/libunwind\n"
       "  unwindcheck check --backend libdw --arch arm64 --case 'signal/*'\n"
-      "  unwindcheck check app.ucr --backend-command ./my-adapter --json report.json");
+      "  unwindcheck check --source ~/libunwind --html report.html\n"
+      "  unwindcheck check --shard 1/4 --json shard-1.json");
   command->callback([options, &exitCode] { exitCode = check(*options); });
 }
 

@@ -35,6 +35,7 @@ ExitCode run(int argc, char** argv) {
   addExplain(app);
   addCompare(app, exitCode);
   addCoverage(app);
+  addMerge(app, exitCode);
   addRecord(app);
   addShow(app);
   addList(app);

@@ -16,6 +16,7 @@ void addCompletion(CLI::App& app);
 void addDoctor(CLI::App& app, ExitCode& exitCode);
 void addList(CLI::App& app);
 void addExplain(CLI::App& app);
+void addMerge(CLI::App& app, ExitCode& exitCode);
 void addShow(CLI::App& app);
 
 std::vector<std::string> subcommandNames(const CLI::App& app);

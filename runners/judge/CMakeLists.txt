@@ -3,8 +3,9 @@ pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 unwindcheck_library(judge
   SOURCES verdict.cpp judge.cpp sample_set.cpp failures.cpp finding_id.cpp tally.cpp shell_words.cpp
           selection.cpp order_trial.cpp replay.cpp engine.cpp baseline.cpp baseline_parser.cpp gate.cpp baseline_store.cpp
+          results.cpp shards.cpp
   LINK unwindcheck_backend_client unwindcheck_cfi unwindcheck_recording unwindcheck_process
-       PkgConfig::tomlplusplus)
+       PkgConfig::tomlplusplus PkgConfig::xxhash)
 unwindcheck_test(judge
   SOURCES judge_test.cpp notation_test.cpp baseline_test.cpp gate_test.cpp
   LINK unwindcheck_judge)

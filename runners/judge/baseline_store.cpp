@@ -1,5 +1,7 @@
 #include "judge/baseline_store.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "support/error.hpp"
@@ -63,6 +65,19 @@ void BaselineStore::prepare(const Run& run) {
   load(pathFor(run));
 }
 
+std::string BaselineStore::contents() const {
+  std::set<std::string> lines;
+  for (const auto& [path, baseline] : baselines_) {
+    if (!baseline) continue;
+    lines.insert(file_ ? "" : path.filename().string());
+    lines.insert(baseline->recordings.begin(), baseline->recordings.end());
+    for (const ReasonGroup& group : baseline->groups) {
+      for (const BaselineEntry& entry : group.entries) lines.insert(entry.text() + ' ' + group.reason);
+    }
+  }
+  return fmt::to_string(fmt::join(lines, "\n"));
+}
+
 std::map<Path, std::vector<Run*>> BaselineStore::byPath(std::vector<Run>& runs) const {
   std::map<Path, std::vector<Run*>> groups;
   std::vector<Run*>* group = nullptr;
@@ -85,7 +100,7 @@ Results BaselineStore::gate(std::vector<Run> runs, const Scope& scope) {
       results.withoutBaseline.push_back(group.front()->backend);
     }
   }
-  std::ranges::sort(results.fixed, {}, [](const Finding& finding) { return finding.id.text(); });
+  results.putInOrder();
   return results;
 }
 

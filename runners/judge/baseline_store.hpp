@@ -20,6 +20,9 @@ class BaselineStore {
   // Reads what runs like this one will need, so that a bad file is refused before the work.
   void prepare(const Run& run);
 
+  // All that was read, in a form that does not depend on how the files were saved.
+  std::string contents() const;
+
   Results gate(std::vector<Run> runs, const Scope& scope);
 
   // Returns the files that changed.

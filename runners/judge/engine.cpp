@@ -65,9 +65,9 @@ class Engine::Work {
       }
       if (asked.empty()) continue;
       lock.unlock();
-      std::vector<Run> runs =
-          replay(engine_.recordings_[recording].path, std::move(contestants), engine_.options_.backend,
-                 [this](std::uint64_t samples) { advance(samples); });
+      std::vector<Run> runs = replay(
+          engine_.recordings_[recording].path, std::move(contestants), engine_.options_.backend,
+          [this](std::uint64_t samples) { advance(samples); }, engine_.options_.observe);
       lock.lock();
       for (std::size_t i = 0; i < asked.size(); ++i) {
         if (const std::uint64_t count = runs[i].verdicts[Verdict::timeout])

@@ -12,6 +12,8 @@ struct EngineOptions {
   bool pinOwnRecordings = false;
   // Try cold and shuffled orders on all recordings, and not only on the committed ones.
   bool everyOrder = false;
+  // Makes an observer for each recording, in any thread.
+  ObserverSource observe;
 };
 
 class Engine {
@@ -26,6 +28,9 @@ class Engine {
   // `progress` is called by one thread at a time, with numbers of samples.
   using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
   std::vector<Run> run(const Progress& progress) const;
+
+  // Checks only these of its recordings. The contestants stay.
+  void narrowTo(std::vector<SelectedRecording> recordings) { recordings_ = std::move(recordings); }
 
  private:
   class Work;

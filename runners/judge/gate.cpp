@@ -81,7 +81,22 @@ class Matcher {
     return gone;
   }
 
+  // Whatever other shards see, a pattern that spans cases stays if this holds.
+  bool isNeeded(const BaselineEntry& entry) const {
+    const auto cases = runs_.find({entry.id.backend, entry.id.arch});
+    return used_.contains(&entry) ||
+           (cases != runs_.end() && std::ranges::any_of(cases->second, [&](const auto& named) {
+              return named.second->notChecked > 0 && spans(entry.id, named.first, *named.second);
+            }));
+  }
+
+  const std::vector<Listing>& patterns() const { return patterns_; }
+
  private:
+  static bool spans(const FindingId& pattern, const std::string& caseName, const Run& run) {
+    return run.origin != Origin::committed && matchesGlob(pattern.caseName, caseName);
+  }
+
   bool wasPutToTheTest(const BaselineEntry& entry) {
     const FindingId& id = entry.id;
     const auto cases = runs_.find({id.backend, id.arch});
@@ -89,17 +104,13 @@ class Matcher {
     if (!hasWildcard(id.caseName)) {
       const auto run = cases->second.find(id.caseName);
       if (run != cases->second.end()) return run->second->notChecked == 0 && reaches(*run->second, id);
+      if (scope_.elsewhere.contains({id.arch, id.caseName})) return false;
       // Every committed recording was run, so its case was renamed or removed.
       return scope_.everyCase && !entry.pinned.empty() && !baseline_.recordings.contains(id.caseName);
     }
-    if (!scope_.everyCase) return false;
-    bool reached = false;
-    for (const auto& [name, run] : cases->second) {
-      if (run->origin == Origin::committed || !matchesGlob(id.caseName, name)) continue;
-      if (run->notChecked > 0) return false;
-      reached = reached || reaches(*run, id);
-    }
-    return reached;
+    return scope_.everyCase && !isNeeded(entry) && std::ranges::any_of(cases->second, [&](const auto& named) {
+             return spans(id, named.first, *named.second) && reaches(*named.second, id);
+           });
   }
 
   // With another libc or other timing a function may not run at all, which mends nothing.
@@ -173,8 +184,15 @@ std::vector<Finding> gate(std::span<Run* const> runs, const Baseline& baseline, 
     }
   }
   std::vector<Finding> fixed;
-  for (const auto& [entry, reason] : matcher.goneAway())
-    fixed.push_back({.id = entry->id, .status = Status::fixed, .reason = *reason, .better = entry->pins()});
+  for (const auto& [entry, reason] : matcher.goneAway()) {
+    const bool onlyVotes = scope.votes != nullptr && hasWildcard(entry->id.caseName);
+    (onlyVotes ? scope.votes->suspected : fixed)
+        .push_back({.id = entry->id, .status = Status::fixed, .reason = *reason, .better = entry->pins()});
+  }
+  for (const Listing& pattern : matcher.patterns()) {
+    if (scope.votes != nullptr && hasWildcard(pattern.entry->id.caseName) && matcher.isNeeded(*pattern.entry))
+      scope.votes->needed.insert(pattern.entry->id.text());
+  }
   return fixed;
 }
 

@@ -25,11 +25,13 @@ std::size_t bytesOf(const Entry& entry) {
 class Examination {
  public:
   Examination(Contestant contestant, const Recording& recording, std::span<const Layout> layouts,
-              BackendOptions options, FunctionIndex& functions)
+              BackendOptions options, FunctionIndex& functions, std::size_t number, ReplayObserver* observer)
       : session_(std::in_place, contestant.spec, recording.arch(), recording.info().signatureMask, layouts,
                  options),
         judge_(contestant.run.backend),
-        tally_(std::move(contestant.run), functions) {
+        tally_(std::move(contestant.run), functions),
+        number_(number),
+        observer_(observer) {
     if (contestant.inEveryOrder) {
       otherOrders_.emplace(contestant.spec, recording.arch(), recording.info().signatureMask, layouts,
                            options);
@@ -49,6 +51,7 @@ class Examination {
       Judgement& judgement = judge_.judge(question.sampled(), entry.truth, answer, question);
       const std::string orderDetail = otherOrders_ ? otherOrders_->compare(index, judgement) : std::string();
       tally_.add(firstSample + index, entry, judgement, answer.detail, orderDetail);
+      if (observer_ != nullptr) observer_->hear(number_, entry, judgement);
       if (tally_.verdicts()[Verdict::timeout] == kTimeoutLimit) throw GiveUp();
     });
   } catch (const GiveUp&) {
@@ -68,19 +71,25 @@ class Examination {
   std::optional<OrderTrial> otherOrders_;
   Judge judge_;
   Tally tally_;
+  std::size_t number_;
+  ReplayObserver* observer_;
 };
 
 }  // namespace
 
 std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, BackendOptions options,
-                        const std::function<void(std::uint64_t samples)>& advance) {
+                        const std::function<void(std::uint64_t samples)>& advance,
+                        const ObserverSource& observe) {
   const Recording recording(path);
   const std::vector<Layout> layouts = recording.loadLayouts();
   Diagnoser diagnoser(recording.arch(), recording.info().signatureMask, layouts);
   FunctionIndex functions(layouts);
+  const std::unique_ptr<ReplayObserver> observer = observe ? observe(recording.arch(), layouts) : nullptr;
   std::list<Examination> examinations;
-  for (Contestant& contestant : contestants)
-    examinations.emplace_back(std::move(contestant), recording, layouts, options, functions);
+  for (Contestant& contestant : contestants) {
+    examinations.emplace_back(std::move(contestant), recording, layouts, options, functions,
+                              examinations.size(), observer.get());
+  }
 
   EntryReader reader(recording);
   std::vector<Question> batch(kBatchSamples, Question(diagnoser));
@@ -105,6 +114,7 @@ std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, B
 
   std::vector<Run> runs;
   for (Examination& examination : examinations) runs.push_back(examination.finish(done));
+  if (observer) observer->finish(runs);
   return runs;
 }
 

@@ -3,6 +3,8 @@
 
 #include "judge/judge.hpp"
 #include "judge/selection.hpp"
+#include "recording/entry.hpp"
+#include "recording/layout.hpp"
 
 namespace unwindcheck {
 
@@ -14,9 +16,20 @@ struct Contestant {
   bool inEveryOrder = false;
 };
 
+// Hears every judgement of one recording, for a report that needs more than the findings.
+class ReplayObserver {
+ public:
+  virtual ~ReplayObserver() = default;
+  // `contestant` is an index into the runs that `finish` gets.
+  virtual void hear(std::size_t contestant, const Entry& entry, const Judgement& judgement) = 0;
+  virtual void finish(std::span<const Run> runs) = 0;
+};
+using ObserverSource = std::function<std::unique_ptr<ReplayObserver>(const Arch&, std::span<const Layout>)>;
+
 // Returns a run for each contestant. `advance` hears how many more samples are done, and may throw.
 std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, BackendOptions options,
-                        const std::function<void(std::uint64_t samples)>& advance);
+                        const std::function<void(std::uint64_t samples)>& advance,
+                        const ObserverSource& observe = {});
 
 // The functions that appear in any golden chain of the recording, as ids spell them.
 std::vector<std::string> functionsThatRan(const Path& path);

@@ -114,6 +114,9 @@ struct Results {
   std::optional<ShardNotes> shard;
   // Each recording's annotated code, packed for the HTML page, by "ARCH:CASE". Empty unless asked for.
   std::map<std::string, std::string> listings;
+
+  // Sorts the lists, and leaves each fixed finding and each backend once.
+  void putInOrder();
 };
 
 }  // namespace unwindcheck

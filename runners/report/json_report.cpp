@@ -86,7 +86,11 @@ void append(std::string& list, const Json& element) {
 
 }  // namespace
 
-std::string jsonReport(const Results& results) {
+std::string jsonString(std::string_view text) { return textOf(text); }
+
+std::string validUtf8(std::string_view text) { return Json::parse(jsonString(text)); }
+
+std::string jsonReport(const Results& results, bool withShardNotes) {
   std::string runs;
   std::string findings;
   for (const Run& run : results.runs) {
@@ -100,7 +104,7 @@ std::string jsonReport(const Results& results) {
   return fmt::format(
       "{{\"schema\": {},\n \"runs\": [{}],\n \"findings\": [{}],\n \"withoutBaseline\": [{}]{}}}\n",
       kReportSchema, runs, findings, withoutBaseline,
-      results.shard ? ",\n \"shard\": " + textOf(jsonOf(*results.shard, results)) : "");
+      results.shard && withShardNotes ? ",\n \"shard\": " + textOf(jsonOf(*results.shard, results)) : "");
 }
 
 }  // namespace unwindcheck

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "support/wording.hpp"
+
 namespace unwindcheck {
 
 void Totals::add(const Run& run) {
@@ -27,6 +29,37 @@ Summary::Summary(const Results& results) {
         std::pair(one->id.verdict, one->samples) <=> std::pair(other->id.verdict, other->samples);
     return order != 0 ? order > 0 : one->id.text() < other->id.text();
   });
+}
+
+Conclusion Summary::outcome(bool strict) const {
+  if (failsGate(strict)) return Conclusion::failed;
+  return totals.notChecked > 0 ? Conclusion::incomplete : Conclusion::passed;
+}
+
+std::string Summary::counts(bool strict) const {
+  return fmt::format("{}, {} known, {} fixed{}; {} judged{}.", counted(fresh.size(), "new finding"),
+                     withCommas(known), withCommas(stale.size()),
+                     strict && !stale.empty() ? " (--strict)" : "",
+                     counted(totals.verdicts.total(), "answer"),
+                     totals.notChecked > 0 ? ", " + withCommas(totals.notChecked) + " not checked" : "");
+}
+
+std::string_view nameOf(Conclusion outcome) {
+  constexpr std::array<std::string_view, 3> kNames{"PASSED", "FAILED", "INCOMPLETE"};
+  return kNames[static_cast<std::size_t>(outcome)];
+}
+
+std::string describeNew(const Finding& finding, std::size_t width) {
+  const std::string where = finding.worse.empty()
+                                ? ": " + shortened(describe(*finding.id.arch, finding.failures), width)
+                                : "; worse than the baseline by " + shortened(finding.worse, width);
+  return printable(counted(finding.samples, "sample") + where +
+                   (finding.detail.empty() ? "" : "; " + finding.detail));
+}
+
+std::string describeStale(const Finding& finding, std::size_t width) {
+  return finding.status == Status::fixed ? "gone"
+                                         : "gone in part: " + printable(shortened(finding.better, width));
 }
 
 std::string share(std::uint64_t part, std::uint64_t whole) {

@@ -13,6 +13,8 @@ struct Totals {
   void add(const Run& run);
 };
 
+enum class Conclusion { passed, failed, incomplete };
+
 struct Summary {
   explicit Summary(const Results& results);
 
@@ -24,7 +26,17 @@ struct Summary {
   std::size_t known = 0;
 
   bool failsGate(bool strict) const { return !fresh.empty() || (strict && !stale.empty()); }
+  Conclusion outcome(bool strict) const;
+  // "2 new findings, 40 known, 0 fixed; 1,234 answers judged."
+  std::string counts(bool strict) const;
 };
+
+// "PASSED"
+std::string_view nameOf(Conclusion outcome);
+
+// One line each, on a new finding and on one that went away. Lists of samples are cut to `width`.
+std::string describeNew(const Finding& finding, std::size_t width);
+std::string describeStale(const Finding& finding, std::size_t width);
 
 // "99.99%", rounded down: only all is "100%".
 std::string share(std::uint64_t part, std::uint64_t whole);

@@ -7,24 +7,16 @@
 
 #include "report/progress.hpp"
 #include "report/trouble_spots.hpp"
-#include "support/text.hpp"
+#include "support/wording.hpp"
 
 namespace unwindcheck {
 namespace {
 
 constexpr std::size_t kNewShown = 10;
 constexpr std::size_t kFixedShown = 5;
+constexpr std::size_t kWidth = 60;
 
 enum class Style { bold = 1, red = 31, green = 32, yellow = 33 };
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", withCommas(count), noun, count == 1 ? "" : "s");
-}
-
-std::string shortened(std::string text) {
-  constexpr std::size_t kWidth = 60;
-  return text.size() <= kWidth ? text : text.replace(kWidth - 3, std::string::npos, "...");
-}
 
 struct Row {
   const BackendIdentity* backend = nullptr;
@@ -48,11 +40,12 @@ class Page {
   }
 
   std::string write() && {
-    writeTable();
+    if (!rows_.empty()) writeTable();
     writeLimits();
     writeTroubleSpots();
-    writeNew();
-    writeFixed();
+    writeList("New findings (#frame,registers=sample numbers)", summary_.fresh, kNewShown, describeNew);
+    if (!summary_.fresh.empty()) text_ += "  `unwindcheck explain ID` shows one in full.\n";
+    writeList("Fixed (--update-baseline takes them out)", summary_.stale, kFixedShown, describeStale);
     text_ += '\n';
     for (const std::string& note : options_.notes) text_ += printable(note) + '\n';
     writeClosingLine();
@@ -119,11 +112,11 @@ class Page {
         const FindingId& id = spot.example->id;
         std::vector<std::string_view> words = registerNames(*id.arch, spot.example->registers);
         words.insert(words.begin(), nameOf(id.verdict));
-        lines +=
-            fmt::format("{:{}}{:>9}  {}, leaving {} ({}, {})\n", std::exchange(name, ""), labelWidth_,
-                        withCommas(spot.samples), fmt::join(words, " "),
-                        spot.functions == 1 ? shortened(id.function) : counted(spot.functions, "function"),
-                        id.arch->name, nameOf(id.cause));
+        lines += fmt::format(
+            "{:{}}{:>9}  {}, leaving {} ({}, {})\n", std::exchange(name, ""), labelWidth_,
+            withCommas(spot.samples), fmt::join(words, " "),
+            spot.functions == 1 ? shortened(id.function, kWidth) : counted(spot.functions, "function"),
+            id.arch->name, nameOf(id.cause));
       }
     }
     if (!lines.empty())
@@ -131,45 +124,21 @@ class Page {
   }
 
   void writeList(std::string_view title, std::span<const Finding* const> findings, std::size_t limit,
-                 std::string (*describeOne)(const Finding&)) {
+                 std::string (*describeOne)(const Finding&, std::size_t width)) {
     if (findings.empty()) return;
     add("\n{}\n", styled(Style::bold, title));
     for (const Finding* finding : findings.first(std::min(limit, findings.size())))
-      add("  {}\n      {}\n", finding->id.text(), describeOne(*finding));
+      add("  {}\n      {}\n", finding->id.text(), describeOne(*finding, kWidth));
     if (findings.size() > limit)
       add("  and {} more; --json FILE lists them all, and --backend, --arch and --case narrow the run\n",
           withCommas(findings.size() - limit));
   }
 
-  void writeNew() {
-    writeList("New findings (#frame,registers=sample numbers)", summary_.fresh, kNewShown,
-              [](const Finding& finding) {
-                const std::string where = finding.worse.empty()
-                                              ? ": " + shortened(describe(*finding.id.arch, finding.failures))
-                                              : "; worse than the baseline by " + shortened(finding.worse);
-                return counted(finding.samples, "sample") + where +
-                       (finding.detail.empty() ? "" : "; " + printable(finding.detail));
-              });
-  }
-
-  void writeFixed() {
-    writeList(
-        "Fixed (--update-baseline takes them out)", summary_.stale, kFixedShown, [](const Finding& finding) {
-          return finding.status == Status::fixed ? "gone" : "gone in part: " + shortened(finding.better);
-        });
-  }
-
   void writeClosingLine() {
-    const std::uint64_t notChecked = summary_.totals.notChecked;
-    const std::string word = summary_.failsGate(options_.strict) ? styled(Style::red, "FAILED")
-                             : notChecked > 0                    ? styled(Style::yellow, "INCOMPLETE")
-                                                                 : styled(Style::green, "PASSED");
-    add("{}: {}, {} known, {} fixed{}; {} judged", word, counted(summary_.fresh.size(), "new finding"),
-        withCommas(summary_.known), withCommas(summary_.stale.size()),
-        options_.strict && !summary_.stale.empty() ? " (--strict)" : "",
-        counted(summary_.totals.verdicts.total(), "answer"));
-    if (notChecked > 0) add(", {} not checked", withCommas(notChecked));
-    text_ += ".\n";
+    constexpr std::array kStyles{Style::green, Style::red, Style::yellow};
+    const Conclusion outcome = summary_.outcome(options_.strict);
+    add("{}: {}\n", styled(kStyles[static_cast<std::size_t>(outcome)], nameOf(outcome)),
+        summary_.counts(options_.strict));
   }
 
   const Results& results_;

@@ -10,9 +10,8 @@ inline std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", withCommas(count), noun, count == 1 ? "" : "s");
 }
 
-inline std::string shortened(std::string text) {
-  constexpr std::size_t kWidth = 60;
-  return text.size() <= kWidth ? text : text.replace(kWidth - 3, std::string::npos, "...");
+inline std::string shortened(std::string text, std::size_t width = 60) {
+  return text.size() <= width ? text : text.replace(width - 3, std::string::npos, "...");
 }
 
 }  // namespace unwindcheck
