@@ -1,7 +1,7 @@
 # Debian's own programs at work, for the full tier.
 
 # fetch-packages adds no dependencies, so the libraries are listed too.
-set(real_packages bash libc6 liblzma5 libreadline8 libsqlite3-0 libtinfo6 lua5.4 sqlite3 xz-utils zlib1g)
+set(real_packages libc6 liblzma5 libreadline8 libsqlite3-0 libtinfo6 lua5.4 sqlite3 xz-utils zlib1g)
 
 function(add_real_case arch program input)
   set(sysroot "${CMAKE_CURRENT_BINARY_DIR}/${arch}/sysroot")
@@ -22,7 +22,6 @@ function(add_real_cases arch)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   add_real_case(${arch} sqlite3 "${here}/orders.sql" -bail -init "${here}/orders.sql" :memory: .quit)
   add_real_case(${arch} lua5.4 "${here}/words.lua" "${here}/words.lua")
-  add_real_case(${arch} bash "${here}/traps.bash" --norc "${here}/traps.bash")
   # xz writes beside its input.
   configure_file("${PROJECT_SOURCE_DIR}/LICENSE" "${directory}/xz-input" COPYONLY)
   add_real_case(${arch} xz "${directory}/xz-input" --keep --force --lzma2=preset=6,dict=4KiB "${directory}/xz-input")

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "explain/explanation.hpp"
-#include "support/text.hpp"
+#include "support/wording.hpp"
 
 namespace unwindcheck {
 namespace {
@@ -11,10 +11,6 @@ namespace {
 constexpr std::size_t kOtherDifferencesShown = 5;
 
 void tell(const std::string& line) { fmt::print(stderr, "{}\n", printable(line)); }
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", withCommas(count), noun, count == 1 ? "" : "s");
-}
 
 std::string_view optionOf(End end) { return end == End::good ? "--good" : "--bad"; }
 

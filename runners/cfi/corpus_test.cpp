@@ -1,6 +1,5 @@
-// Holds the reader to execution.
-#include <set>
-
+// Holds the reader to execution. For the other families its baseline does, with a reason for each wrong
+// table.
 #include "cfi/diagnosis.hpp"
 #include "recording/reader.hpp"
 #include "support/install_layout.hpp"
@@ -14,10 +13,6 @@ using ::testing::Key;
 
 using Tally = std::map<Cause, std::size_t>;
 
-// Their tables are wrong, give a register up, or need what no sample holds.
-const std::set<std::string> kMeantToLose{"cfi/wrong_on_purpose", "cfi/undefined", "cfi/outside_the_sample",
-                                         "aarch64/vector_columns"};
-
 // Counts the samples of a family's committed recordings that have one right chain, after `alter`.
 Tally tallyOf(const char* family, void (*alter)(Sample&) = nullptr) {
   Tally tally;
@@ -26,7 +21,6 @@ Tally tallyOf(const char* family, void (*alter)(Sample&) = nullptr) {
     // clang's tables are not right at every instruction.
     if (file.path().filename().string().find("@clang") != std::string::npos) continue;
     const Recording recording(file.path());
-    if (kMeantToLose.contains(recording.info().name)) continue;
     const std::vector<Layout> layouts = recording.loadLayouts();
     Diagnoser diagnoser(recording.arch(), recording.info().signatureMask, layouts);
     for (EntryReader reader(recording); const Entry* entry = reader.next();) {
@@ -41,9 +35,7 @@ Tally tallyOf(const char* family, void (*alter)(Sample&) = nullptr) {
 }
 
 TEST(CfiCorpus, RightTablesGiveEveryFrameAndRegister) {
-  for (const char* family : {"compiled", "cfi", "nonlocal", "aarch64"}) {
-    EXPECT_THAT(tallyOf(family), ElementsAre(Key(Cause::unwinder))) << family;
-  }
+  EXPECT_THAT(tallyOf("compiled"), ElementsAre(Key(Cause::unwinder)));
 }
 
 TEST(CfiCorpus, CodeWithoutTablesIsNeverCalledWrong) {

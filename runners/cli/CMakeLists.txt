@@ -1,14 +1,12 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(unwindcheck main.cpp check.cpp merge.cpp coverage.cpp record.cpp show.cpp)
-target_link_libraries(unwindcheck PRIVATE CLI11::CLI11 unwindcheck_process unwindcheck_report unwindcheck_trace)
-target_link_libraries(unwindcheck PRIVATE unwindcheck_source)
-target_sources(unwindcheck PRIVATE bisect.cpp)
-target_link_libraries(unwindcheck PRIVATE unwindcheck_bisect)
-target_sources(unwindcheck PRIVATE compare.cpp completion.cpp doctor.cpp explain.cpp list.cpp)
+add_executable(unwindcheck main.cpp bisect.cpp check.cpp compare.cpp completion.cpp coverage.cpp doctor.cpp explain.cpp
+               list.cpp merge.cpp record.cpp show.cpp)
+target_link_libraries(unwindcheck PRIVATE CLI11::CLI11 unwindcheck_bisect unwindcheck_explain unwindcheck_report
+                      unwindcheck_source unwindcheck_trace)
 # Optimising CLI11 takes long, and these do no work of their own.
-set_source_files_properties(main.cpp compare.cpp completion.cpp doctor.cpp explain.cpp list.cpp PROPERTIES COMPILE_OPTIONS -O0)
-target_link_libraries(unwindcheck PRIVATE unwindcheck_explain)
+set_source_files_properties(main.cpp bisect.cpp check.cpp compare.cpp completion.cpp doctor.cpp explain.cpp list.cpp
+                            merge.cpp record.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_compile_definitions(unwindcheck PRIVATE UNWINDCHECK_VERSION="${PROJECT_VERSION}")
 set_target_properties(unwindcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${UNWINDCHECK_BIN_DIR}")
 

@@ -1,10 +1,8 @@
-#include <sched.h>
-
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cmath>
 
 #include "cli/reporting.hpp"
+#include "cli/selection_options.hpp"
 #include "judge/baseline_store.hpp"
 #include "judge/engine.hpp"
 #include "judge/shards.hpp"
@@ -18,28 +16,17 @@
 namespace unwindcheck {
 namespace {
 
-unsigned usableProcessors() {
-  cpu_set_t set;
-  return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
-}
-
 struct CheckOptions {
-  std::vector<std::string> recordings;
+  SelectionOptions selection;
   std::vector<std::string> backends;
   std::optional<std::string> backendCommand;
   std::optional<std::string> source;
-  std::vector<std::string> archs;
-  std::vector<std::string> cases;
-  std::string tier = "quick";
   std::optional<std::string> baseline;
   bool updateBaseline = false;
   std::string reason;
   bool strict = false;
-  bool everyOrder = false;
   std::optional<std::string> shard;
   ReportFiles reports;
-  unsigned jobs = usableProcessors();
-  double timeout = std::chrono::duration<double>(BackendOptions().timeout).count();
 };
 
 bool isOwn(const SelectedRecording& recording) { return recording.origin == Origin::own; }
@@ -47,7 +34,7 @@ bool isOwn(const SelectedRecording& recording) { return recording.origin == Orig
 // The command that writes today's findings to a baseline.
 std::string adoptionNote(const CheckOptions& options, const BackendIdentity& backend, bool ownRecordings) {
   std::vector<std::string> words{"unwindcheck", "check"};
-  words.insert(words.end(), options.recordings.begin(), options.recordings.end());
+  words.insert(words.end(), options.selection.recordings.begin(), options.selection.recordings.end());
   const bool isCommand = options.backendCommand && std::ranges::count(options.backends, backend.name) == 0;
   if (isCommand) {
     words.insert(words.end(), {"--backend-command", *options.backendCommand});
@@ -55,8 +42,8 @@ std::string adoptionNote(const CheckOptions& options, const BackendIdentity& bac
     words.insert(words.end(), {"--backend", backend.name});
   }
   if (options.source) words.insert(words.end(), {"--source", *options.source});
-  for (const std::string& arch : options.archs) words.insert(words.end(), {"--arch", arch});
-  if (options.tier != "quick") words.insert(words.end(), {"--tier", options.tier});
+  for (const std::string& arch : options.selection.archs) words.insert(words.end(), {"--arch", arch});
+  if (options.selection.tier != "quick") words.insert(words.end(), {"--tier", options.selection.tier});
   if (isCommand || options.source || ownRecordings)
     words.insert(words.end(), {"--baseline", "baseline.toml"});
   words.emplace_back("--update-baseline");
@@ -66,7 +53,7 @@ std::string adoptionNote(const CheckOptions& options, const BackendIdentity& bac
 
 void requireUsableOutputs(const CheckOptions& options) {
   if (options.baseline == "") throw Error("a file name is empty; name a file");
-  std::vector<std::string> inputs = options.recordings;
+  std::vector<std::string> inputs = options.selection.recordings;
   if (options.baseline) inputs.push_back(*options.baseline);
   options.reports.requireUsable(inputs);
 }
@@ -83,38 +70,31 @@ void narrow(ShardNotes& notes, std::span<const SelectedRecording> recordings, En
 }
 
 ExitCode check(const CheckOptions& options) {
-  if (std::isnan(options.timeout)) throw Error("--timeout takes a number of seconds");
+  EngineOptions engineOptions = options.selection.engine();
   requireUsableOutputs(options);
   std::optional<ShardNotes> shard;
   if (options.shard) shard = {.shard = parseShard(*options.shard), .strict = options.strict};
   BaselineStore baselines(options.baseline, shippedBaselineFolder(), options.updateBaseline);
-  const RecordingFilter filter{{options.recordings.begin(), options.recordings.end()},
-                               options.tier == "full" ? Tier::full : Tier::quick,
-                               options.archs,
-                               options.cases};
+  const RecordingFilter filter = options.selection.filter();
   const std::vector<SelectedRecording> recordings = selectRecordings(filter);
   const bool ownRecordings = std::ranges::any_of(recordings, isOwn);
   if (ownRecordings && options.updateBaseline && !options.baseline)
     throw Error("the shipped baselines are for the shipped recordings; add --baseline FILE for your own");
 
-  const auto timeout =
-      std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(options.timeout));
   const std::vector<BackendSource> backends =
       options.source ? std::vector{buildBackend(*options.source, options.backends, recordings)}
                      : selectBackends(options.backends, options.backendCommand);
   Listings listings;
-  Engine engine(recordings, backends,
-                {options.jobs,
-                 {timeout},
-                 options.baseline.has_value(),
-                 options.everyOrder,
-                 options.reports.html ? listings.collector() : nullptr});
+  engineOptions.pinOwnRecordings = options.baseline.has_value();
+  if (options.reports.html) engineOptions.observe = listings.collector();
+  Engine engine(recordings, backends, engineOptions);
   for (const Contestant& contestant : engine.contestants()) baselines.prepare(contestant.run);
   Scope scope{filter.takesEveryCase(), [](const Run& run) { return functionsThatRan(run.recording); }};
   if (shard) {
-    shard->setup = describeSetup(recordings, engine.contestants(), baselines.contents(),
-                                 fmt::format("{}, {}", scope.everyCase ? "every case" : "chosen cases",
-                                             options.everyOrder ? "--every-order" : "usual orders"));
+    shard->setup =
+        describeSetup(recordings, engine.contestants(), baselines.contents(),
+                      fmt::format("{}, {}", scope.everyCase ? "every case" : "chosen cases",
+                                  options.selection.everyOrder ? "--every-order" : "usual orders"));
     narrow(*shard, recordings, engine, scope);
   }
   std::vector<Run> runs = [&] {
@@ -145,14 +125,8 @@ ExitCode check(const CheckOptions& options) {
 void addCheck(CLI::App& app, ExitCode& exitCode) {
   const auto options = std::make_shared<CheckOptions>();
   CLI::App* command = app.add_subcommand("check", "Hold unwinders to the golden chains of recordings");
-  // One value each time, so that a RECORDING may follow.
-  const auto addRepeated = [&](const char* name, std::vector<std::string>& values, const char* type,
-                               const char* help) {
-    command->add_option(name, values, help)->allow_extra_args(false)->type_name(type);
-  };
-  CLI::Option* recordings = command->add_option("RECORDING", options->recordings,
-                                                "Files or folders; by default, the shipped corpus");
-  addRepeated("--backend", options->backends, "NAME", "A built-in backend; by default, all");
+  options->selection.addTo(*command);
+  addValue(*command, "--backend", options->backends, "NAME", "A built-in backend; by default, all");
   command->add_option("--backend-command", options->backendCommand, "A backend of your own; no shell runs it")
       ->type_name("CMD");
   command
@@ -160,12 +134,6 @@ void addCheck(CLI::App& app, ExitCode& exitCode) {
                    "Build and check this tree or tarball of libunwind or elfutils")
       ->type_name("DIR")
       ->excludes("--backend-command");
-  addRepeated("--arch", options->archs, "ARCH", "Only recordings of this architecture");
-  addRepeated("--case", options->cases, "GLOB", "Only these cases, such as 'signal/*'");
-  command->add_option("--tier", options->tier, "How much of the shipped corpus")
-      ->check(CLI::IsMember({"quick", "full"}))
-      ->capture_default_str()
-      ->excludes(recordings);
   command->add_option("--baseline", options->baseline, "Known findings, instead of the shipped ones")
       ->type_name("FILE");
   CLI::Option* update = command->add_flag("--update-baseline", options->updateBaseline,
@@ -173,21 +141,10 @@ void addCheck(CLI::App& app, ExitCode& exitCode) {
   command->add_option("--reason", options->reason, "The reason for the findings that the update adds")
       ->needs(update);
   command->add_flag("--strict", options->strict, "Fail when a known finding went away, too");
-  command->add_flag("--every-order", options->everyOrder,
-                    "Also ask cold and shuffled, as is done for the committed recordings");
   addReportOptions(*command, options->reports);
   command->add_option("--shard", options->shard, "Check only part I of N; `merge` joins the JSON reports")
       ->type_name("I/N")
       ->excludes(update);
-  command
-      ->add_option("-j,--jobs", options->jobs,
-                   "Recordings to check at once; by default, one for each processor")
-      ->check(CLI::Range(1, 1024).description(""))
-      ->type_name("N");
-  command->add_option("--timeout", options->timeout, "How long a backend may take over one sample")
-      ->check(CLI::Range(0.001, 86400.0).description(""))
-      ->capture_default_str()
-      ->type_name("SECONDS");
   command->footer(
       "Examples:\n"
       "  unwindcheck check --backend libdw --arch arm64 --case 'signal/*'\n"

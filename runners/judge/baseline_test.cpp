@@ -70,6 +70,22 @@ TEST(Baseline, NamesTheFileAndLineOfEachMistake) {
     EXPECT_THAT([&] { tidied(replaced(kTidy, mistake[0], mistake[1])); }, failsWith("b.toml" + mistake[2]));
 }
 
+// The reference reader also decides the causes, so a fault of its own would pass for a wrong table. Hence
+// each committed sample that it does not get exactly right needs a reason that says what is wrong there.
+TEST(ShippedBaselines, AccountForEveryTableThatTheReferenceReaderCallsWrong) {
+  const Path path = shippedBaselineFolder() / "reference-1.toml";
+  std::size_t accountedFor = 0;
+  for (const ReasonGroup& group : parseBaseline(readFile(path), path).groups) {
+    for (const BaselineEntry& entry : group.entries) {
+      EXPECT_NE(entry.id.cause, Cause::unwinder) << entry.text();
+      if (entry.pinned.empty() || entry.id.cause == Cause::tableMissing) continue;
+      EXPECT_NE(group.reason, sentenceOf(entry.id.cause)) << entry.text();
+      ++accountedFor;
+    }
+  }
+  EXPECT_GT(accountedFor, 0);
+}
+
 TEST(ShippedBaselines, AreSmallAndExplainEveryFinding) {
   if (!is_directory(shippedBaselineFolder())) FAIL() << shippedBaselineFolder() << " is missing";
   for (const Path& path : std::filesystem::directory_iterator(shippedBaselineFolder())) {
