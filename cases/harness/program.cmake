@@ -37,7 +37,7 @@ endfunction()
 # clang-tidy takes the target from the compiler's name, and does not know all of gcc's flags.
 function(note_for_clang_tidy source arch runtime)
   case_compile_command(command "${source}" ${arch} ${runtime} gcc)
-  list(FILTER ARGN INCLUDE REGEX "^-D")
+  list(FILTER ARGN INCLUDE REGEX "^-(D|march=)")
   list(APPEND command -O2 ${ARGN})
   list(JOIN command "\", \"" arguments)
   set_property(DIRECTORY APPEND PROPERTY case_compile_commands

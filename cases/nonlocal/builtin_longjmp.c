@@ -3,6 +3,12 @@
 // @runtime freestanding
 #include "case.h"
 
+// For clang-tidy: clang has neither builtin on aarch64.
+#if defined(__clang__) && defined(__aarch64__)
+#define __builtin_setjmp(context) opaque((context) == 0)
+#define __builtin_longjmp(context, value) __builtin_trap()
+#endif
+
 static void* context[5];
 
 NOINLINE void jump(void) { __builtin_longjmp(context, 1); }

@@ -18,7 +18,7 @@ NOINLINE int succeeds(pid_t child) {
 }
 
 NOINLINE int with_vfork(void) {
-  pid_t child = vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+  pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
   if (child == 0) _exit(0);
   return opaque(succeeds(child));
 }

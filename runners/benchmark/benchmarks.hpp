@@ -9,6 +9,6 @@ namespace unwindcheck {
 void measureRecording(const std::vector<std::string>& command);
 
 // The processor time of `check --backend libdw`, against a bare loop around libdw.
-void measureChecking(const Path& recording);
+void measureChecking(const Path& path);
 
 }  // namespace unwindcheck

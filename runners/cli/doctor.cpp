@@ -99,7 +99,7 @@ class Doctor {
       if (selected->arch != &arch || selected->origin != Origin::committed) continue;
       const Layout layout = Recording(selected->path).loadLayouts().at(0);
       if (layout.modules.size() != 1) continue;
-      const Path path = scratch_ / "program";
+      Path path = scratch_ / "program";
       writeFileAtomically(path, layout.modules[0].image->bytes());
       permissions(path, std::filesystem::perms::owner_all);
       return path;

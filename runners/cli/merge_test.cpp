@@ -46,7 +46,7 @@ struct MergeTest : ::testing::Test {
 TEST_F(MergeTest, GivesTheUnshardedReportsWhateverTheShardsAndJobs) {
   const auto formats = [&](const std::string& name, Words more) {
     for (const std::string format : {"junit", "markdown", "html"})
-      more.insert(more.end(), {"--" + format, folder / (name + '.' + format)});
+      more.insert(more.end(), {"--" + format, folder / fmt::format("{}.{}", name, format)});
     return more;
   };
   const auto expectAsWhole = [&](const std::string& name) {

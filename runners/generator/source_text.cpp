@@ -20,9 +20,9 @@ std::string argumentsFor(const Function& callee) {
 }
 
 std::string localsOf(const Function& function) {
-  const std::string aligned =
+  std::string aligned =
       fmt::format("  _Alignas({}) char aligned[24];\n  escape(aligned);\n", 32 << function.size % 3);
-  const std::string variable =
+  std::string variable =
       fmt::format("  char variable[opaque({})];\n  escape(variable);\n", 9 * function.size);
   switch (function.shape) {
     case Shape::locals:

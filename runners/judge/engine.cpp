@@ -21,7 +21,7 @@ std::string hostName() {
 }  // namespace
 
 Engine::Engine(std::vector<SelectedRecording> recordings, const std::vector<BackendSource>& backends,
-               EngineOptions options)
+               const EngineOptions& options)
     : recordings_(std::move(recordings)), options_(options) {
   std::map<std::string_view, const SelectedRecording*> smallest;
   for (const SelectedRecording& recording : recordings_) smallest[recording.arch->name] = &recording;

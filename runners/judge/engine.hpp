@@ -20,7 +20,7 @@ class Engine {
  public:
   // Starts each backend once for each architecture, so that one which cannot run fails before the work.
   Engine(std::vector<SelectedRecording> recordings, const std::vector<BackendSource>& backends,
-         EngineOptions options);
+         const EngineOptions& options);
 
   // Each backend on each architecture, with no case yet.
   const std::vector<Contestant>& contestants() const { return contestants_; }

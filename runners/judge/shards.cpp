@@ -104,6 +104,7 @@ std::vector<SelectedRecording> recordingsOf(Shard shard, std::span<const Selecte
     if (lightest - loads.begin() + 1 == shard.index) taken.insert(recording);
   }
   std::vector<SelectedRecording> recordings;
+  recordings.reserve(taken.size());
   for (const SelectedRecording* recording : taken) recordings.push_back(*recording);
   return recordings;
 }

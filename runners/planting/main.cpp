@@ -32,6 +32,7 @@ int run(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
 
   std::vector<Unwinder> unwinders;
+  unwinders.reserve(backends.size());
   for (const std::string& name : backends) unwinders.push_back(buildableUnwinder(name));
   if (backends.empty()) unwinders.assign(buildableUnwinders().begin(), buildableUnwinders().end());
   if (list) {

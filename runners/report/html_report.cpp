@@ -11,6 +11,7 @@ namespace unwindcheck {
 
 std::string htmlReport(const Results& results, const Summary& summary, bool strict) {
   std::vector<std::string> listings;
+  listings.reserve(results.listings.size());
   for (const auto& [key, packed] : results.listings)
     listings.push_back(jsonString(key) + ':' + jsonString(packed));
   std::string data = fmt::format(

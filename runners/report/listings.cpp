@@ -89,6 +89,7 @@ class Listings::Collector final : public ReplayObserver {
     std::vector<std::string> backends;
     for (const Run& run : runs) backends.push_back(jsonString(run.backend.name));
     std::vector<std::string> blocks;
+    blocks.reserve(blocks_.size());
     for (auto& [key, block] : blocks_)
       blocks.push_back(
           fmt::format("[{},\"{:x}\",{}]", jsonString(key.second), key.first, jsonOf(block, runs.size())));
