@@ -47,9 +47,9 @@ class Client : public ::testing::Test {
     result.registers[arch().pc] = kFirstPc + number;
     result.registers[arch().sp] = result.registers[arch().framePointer] = kStack;
     WireWriter stack;
-    for (std::size_t i = 1; i <= callers + 1; ++i) {
-      stack.fixed(Word{kStack + 2 * sizeof(Word) * i});
-      stack.fixed(Word{i <= callers ? kFirstPc + number : 0});
+    for (std::size_t i = 1; i <= callers; ++i) {
+      stack.fixed(i < callers ? kStack + 16 * i : 0);
+      stack.fixed(kFirstPc + number);
     }
     result.regions[0].bytes.assign(stack.bytes().begin(), stack.bytes().end());
     return result;

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "cli/subcommands.hpp"
+#include "cli/verbatim.hpp"
 #include "explain/finding_report.hpp"
 #include "source/source_backend.hpp"
 #include "support/error.hpp"
@@ -72,6 +73,7 @@ void addExplain(CLI::App& app) {
   command->add_option("ID", options->id, "A finding, as `check` prints it")->required();
   command->add_option("RECORDING", options->recordings, "Files or folders; by default, the shipped corpus");
   command->add_option("--sample", options->sample, "This sample, instead of the finding's first")
+      ->transform(decimal())
       ->type_name("N");
   command->add_option("--backend-command", options->backendCommand, "A backend of your own, as for `check`")
       ->type_name("CMD");

@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/subcommands.hpp"
+#include "cli/verbatim.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/suggestion.hpp"
@@ -53,7 +54,7 @@ ExitCode run(int argc, char** argv) {
     return exitCode;
   }
   try {
-    app.parse(argc, argv);
+    parseVerbatim(app, std::span(argv, argc).subspan(1));
   } catch (const CLI::Success& request) {
     app.exit(request);
   } catch (const CLI::ParseError& error) {

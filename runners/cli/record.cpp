@@ -1,6 +1,7 @@
 #include "trace/record.hpp"
 
 #include "cli/subcommands.hpp"
+#include "cli/verbatim.hpp"
 #include "support/error.hpp"
 
 namespace unwindcheck {
@@ -27,13 +28,16 @@ void addRecord(CLI::App& app) {
       ->check(CLI::Range(0.001, 1e9, "SECONDS"))
       ->capture_default_str();
   command->add_option("--stop-after", limits.stopAfter, "Keep the first N instructions and end the program")
+      ->transform(decimal())
       ->check(count);
   command
       ->add_option("--max-contexts", limits.contextsPerInstruction,
                    "Calling contexts kept for one instruction")
+      ->transform(decimal())
       ->check(count)
       ->capture_default_str();
   command->add_option("--max-samples", limits.samples, "Samples kept in all")
+      ->transform(decimal())
       ->check(count)
       ->capture_default_str();
   command->add_flag("--every-instruction", limits.everyInstruction,

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/subcommands.hpp"
+#include "cli/verbatim.hpp"
 #include "recording/reader.hpp"
 #include "support/text.hpp"
 
@@ -94,7 +95,7 @@ void addShow(CLI::App& app) {
       "Examples:\n  unwindcheck show app.ucr --summary\n  unwindcheck show app.ucr --sample 120 --stack");
   command->add_option("RECORDING", options->recording, "A file that `record` wrote")->required();
   command->add_flag("--summary", options->summary, "Only what was recorded and what was left out");
-  command->add_option("--sample", options->sample, "Only the sample with this number");
+  command->add_option("--sample", options->sample, "Only the sample with this number")->transform(decimal());
   command->add_flag("--stack", options->stack, "The bytes of each stack too");
   command->callback([options] { show(*options); });
 }

@@ -114,6 +114,7 @@ TEST_F(ExplainTest, ShowsADroppedFrameAndAFileThatRepeatsIt) {
     EXPECT_EQ(follow(text, "To repeat this:").output, text.substr(0, text.find("\nWrote")));
 
     EXPECT_EQ(Recording(excerpt).info().samples, 1);
+    EXPECT_THAT(follow(text, "in any case:").output, HasSubstr("is the PC of golden frame #2"));
     const CommandResult check = follow(text, "alone, as .*:");
     EXPECT_EQ(check.status.code, 1);
     EXPECT_THAT(check.output, AllOf(ContainsRegex("excerpt/compiled/callee_saved:.*:wrong-frame:unwinder"),

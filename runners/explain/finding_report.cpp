@@ -106,8 +106,10 @@ std::string excerptNote(const FindingQuery& query, const Subject& subject,
   Words words{"unwindcheck", "check", path};
   if (isAboutOrder(id)) words.emplace_back("--every-order");
   if (query.isBuiltIn) words.insert(words.end(), {"--backend", query.backend.name});
-  return text + fmt::format(".\nThe fault repeats from that file alone, as {}:\n  {}\n", id.text(),
-                            commandLine(words, query.backendWords));
+  text += fmt::format(".\nThe fault repeats from that file alone, as {}:\n  {}\n", id.text(),
+                      commandLine(words, query.backendWords));
+  return text + fmt::format("That passes where the fault counts as known. This shows it in any case:\n  {}\n",
+                            commandLine({"unwindcheck", "explain", id.text(), path}, query.backendWords));
 }
 
 }  // namespace

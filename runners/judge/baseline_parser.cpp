@@ -61,6 +61,8 @@ class Parser {
   Baseline read(const toml::table& root) {
     // Before the keys: a later format may have others.
     const toml::node* format = root.get("format");
+    if (format != nullptr && !visit(*format)->is_integer())
+      throw Error("the format is a plain number; write `format = {}`", kBaselineFormat);
     if (format != nullptr && visit(*format)->value_exact<std::int64_t>() != kBaselineFormat)
       throw Error("this unwindcheck reads only `format = {}`; use the version that wrote the file",
                   kBaselineFormat);

@@ -46,6 +46,7 @@ TEST(Baseline, ReadsTheSameInAnotherOrder) {
 
 TEST(Baseline, NamesTheFileAndLineOfEachMistake) {
   const std::vector<std::array<std::string, 3>> mistakes{
+      {"format = 1", "format = '1'", ":2: the format is a plain number"},
       {"format = 1", "format = 2", ":2: this unwindcheck reads only"},
       {"format = 1", "", ":1: this is not a baseline"},
       {"recordings", "recording", ":3: unknown key 'recording'"},

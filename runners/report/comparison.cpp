@@ -131,6 +131,8 @@ bool ReportComparison::isIncomplete() const {
 ReportComparison compare(const Results& before, const Results& after) {
   ReportComparison comparison;
   pairRuns(before, after, comparison);
+  if (comparison.pairs.empty() && backendsOf(before) == backendsOf(after))
+    throw Error("the reports have no run in common; check the same cases in both, and merge shards first");
   if (comparison.pairs.empty()) {
     throw Error(
         "the reports have no run in common; check the same cases in both, and if their backends differ "

@@ -1,6 +1,7 @@
 #include "trace/record.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "support/text.hpp"
 #include "trace/assembler.hpp"
@@ -46,6 +47,7 @@ void requireStarted(const Emulator& emulator, Spool& spool, const ExitStatus& st
 }  // namespace
 
 RecordingInfo record(const RecordRequest& request) {
+  if (std::isnan(request.timeoutSeconds)) throw Error("--timeout takes a number of seconds");
   const Emulator emulator(request.launch);
   const Arch& arch = emulator.program().arch();
   requireWritable(request.output);

@@ -158,6 +158,18 @@ TEST(Record, LeavesTheProgramItsDescriptors) {
   EXPECT_GT(program.recordWell().info().samples, 0);
 }
 
+TEST(Record, PassesArgumentsUntouched) {
+  const TestProgram program(someArch(), R"(
+    int puts(const char*);
+    int main(int count, char** words) { while (*++words) puts(*words); })");
+  const CommandResult result = runTool({"record", "--name=", "-o", program.output, "--", program.program,
+                                        "[a-z]", "[]", "[1, 2]", "--name=", "", "-o", "--", "a\x01"});
+  EXPECT_EQ(result.output, "[a-z]\n[]\n[1, 2]\n--name=\n\n-o\n--\na\x01\n");
+  EXPECT_EQ(Recording(program.output).info().name, "program");
+  EXPECT_THAT(runTool({"show", program.output, "--sample", "010"}).output, HasSubstr("\nsample 10:"));
+  expectRefusal(runTool({"show", program.output, "--sample", "-1"}), "not a whole number");
+}
+
 TEST(Record, CountsEveryInstructionAsKeptOrLeftOut) {
   const TestProgram program(someArch(), "int main(void) {}");
   const RecordingInfo all = program.recordWell({"--every-instruction"}).info();
