@@ -4,9 +4,6 @@ add_executable(unwindcheck main.cpp bisect.cpp check.cpp compare.cpp completion.
                list.cpp merge.cpp record.cpp show.cpp)
 target_link_libraries(unwindcheck PRIVATE CLI11::CLI11 unwindcheck_bisect unwindcheck_explain unwindcheck_report
                       unwindcheck_source unwindcheck_trace)
-# Optimising CLI11 takes long, and these do no work of their own.
-set_source_files_properties(main.cpp bisect.cpp check.cpp compare.cpp completion.cpp doctor.cpp explain.cpp list.cpp
-                            merge.cpp record.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_compile_definitions(unwindcheck PRIVATE UNWINDCHECK_VERSION="${PROJECT_VERSION}")
 set_target_properties(unwindcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${UNWINDCHECK_BIN_DIR}")
 
