@@ -47,8 +47,8 @@ std::string adoptionNote(const CheckOptions& options, const BackendIdentity& bac
   if (isCommand || options.source || ownRecordings)
     words.insert(words.end(), {"--baseline", "baseline.toml"});
   words.emplace_back("--update-baseline");
-  return fmt::format("{} {} has no baseline. To adopt today's state: {}", backend.name, backend.version,
-                     joinShellWords(words));
+  return fmt::format("{} {} has no baseline{}. To adopt today's state: {}", backend.name, backend.version,
+                     ownRecordings ? " for your recordings" : "", joinShellWords(words));
 }
 
 void requireUsableOutputs(const CheckOptions& options) {

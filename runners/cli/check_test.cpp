@@ -122,6 +122,13 @@ TEST_F(CheckTest, WithNoBaselineTheUnwindersFaultsAreNew) {
   EXPECT_THAT(result.output, HasSubstr("--baseline baseline.toml --update-baseline"));
 }
 
+TEST_F(CheckTest, TheShippedBaselinesExcuseNothingInAUsersRecording) {
+  arch = "x86_64";
+  const CommandResult result = runTool({"check", excerpt("mine"), "--backend", "frame-pointer"});
+  EXPECT_EQ(result.status.code, 1);
+  EXPECT_THAT(result.output, HasSubstr("no baseline for your recordings"));
+}
+
 TEST_F(CheckTest, AResultThatDependsOnOrderIsAFinding) {
   EXPECT_EQ(check("none", {"--every-order"}).status.code, 0);
   // Only the recording's own samples may be asked about: 8 shuffled and 8 cold.

@@ -108,8 +108,9 @@ std::string excerptNote(const FindingQuery& query, const Subject& subject,
   if (query.isBuiltIn) words.insert(words.end(), {"--backend", query.backend.name});
   text += fmt::format(".\nThe fault repeats from that file alone, as {}:\n  {}\n", id.text(),
                       commandLine(words, query.backendWords));
-  return text + fmt::format("That passes where the fault counts as known. This shows it in any case:\n  {}\n",
-                            commandLine({"unwindcheck", "explain", id.text(), path}, query.backendWords));
+  return text +
+         fmt::format("That passes unless the unwinder is to blame. This shows the fault in any case:\n  {}\n",
+                     commandLine({"unwindcheck", "explain", id.text(), path}, query.backendWords));
 }
 
 }  // namespace

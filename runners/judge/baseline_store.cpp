@@ -53,6 +53,8 @@ std::optional<Baseline>& BaselineStore::load(const Path& path) {
 
 Path BaselineStore::pathFor(const Run& run) const {
   if (file_) return *file_;
+  // The shipped baselines say nothing about a user's program, and their patterns would excuse its faults.
+  if (run.origin == Origin::own) return {};
   // A backend chooses its own name and version, and they must not lead out of the folder.
   std::string name = escapeName(run.backend.name + '-' + run.backend.version);
   std::ranges::replace(name, '/', '_');
@@ -82,7 +84,7 @@ std::map<Path, std::vector<Run*>> BaselineStore::byPath(std::vector<Run>& runs) 
   std::map<Path, std::vector<Run*>> groups;
   std::vector<Run*>* group = nullptr;
   for (Run& run : runs) {
-    if (group == nullptr || group->back()->arch != run.arch ||
+    if (group == nullptr || group->back()->arch != run.arch || group->back()->origin != run.origin ||
         group->back()->backend.name != run.backend.name)
       group = &groups[pathFor(run)];
     group->push_back(&run);

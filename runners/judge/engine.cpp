@@ -23,20 +23,26 @@ std::string hostName() {
 Engine::Engine(std::vector<SelectedRecording> recordings, const std::vector<BackendSource>& backends,
                const EngineOptions& options)
     : recordings_(std::move(recordings)), options_(options) {
-  std::map<std::string_view, const SelectedRecording*> smallest;
-  for (const SelectedRecording& recording : recordings_) smallest[recording.arch->name] = &recording;
-  for (const auto& [archName, selected] : smallest) {
+  // One for each architecture; a shipped one if there is any, so that its baselines are read before the work.
+  std::map<std::string_view, const SelectedRecording*> examples;
+  for (const SelectedRecording& recording : recordings_) {
+    const SelectedRecording*& example = examples[recording.arch->name];
+    if (example == nullptr || example->origin == Origin::own) example = &recording;
+  }
+  for (const auto& [archName, selected] : examples) {
     const Recording recording(selected->path);
-    const std::vector<Layout> layouts = recording.loadLayouts();
     std::set<std::string> names;
     for (const BackendSource& backend : backends) {
       const BackendSpec spec = backend(recording.arch());
-      const BackendSession session(spec, recording.arch(), recording.info().signatureMask, layouts,
+      const BackendSession session(spec, recording.arch(), recording.info().signatureMask, {},
                                    options.backend);
       if (!names.insert(session.identity().name).second)
         throw Error("two backends call themselves {}; check them one at a time", session.identity().name);
-      contestants_.push_back(
-          {spec, {.backend = session.identity(), .host = hostName(), .arch = selected->arch}});
+      contestants_.push_back({spec,
+                              {.backend = session.identity(),
+                               .host = hostName(),
+                               .arch = selected->arch,
+                               .origin = selected->origin}});
     }
   }
 }
