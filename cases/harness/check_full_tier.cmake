@@ -1,5 +1,5 @@
 # Run with -P. Fails unless TOOL finds a million samples in the full tier, and the reference reader can
-# follow every table that is right. No baseline is asked: these findings change with Debian's packages.
+# follow every table that is right. The baselines are not asked: they are for one release of these packages.
 execute_process(COMMAND "${TOOL}" check --tier full --backend reference --json full-tier.json
                 OUTPUT_VARIABLE report RESULT_VARIABLE status)
 if(NOT status MATCHES "^[01]$")
