@@ -65,12 +65,14 @@ std::optional<ExitStatus> traceWithPlugin(const TraceRun& run) {
 
 std::optional<ExitStatus> traceWithGdb(const TraceRun& run) {
   const Path socketPath = run.scratch / "stub";
+  // Outlives QEMU, which would pass its pending SIGTRAP to the program if the connection closed first.
+  std::optional<GdbConnection> connection;
   ChildProcess qemu(run.emulator.command({"-g", socketPath}));
   if (FileDescriptor stub = connectToStub(socketPath, qemu, run.deadline)) {
-    GdbConnection connection(std::move(stub), run.deadline);
+    connection.emplace(std::move(stub), run.deadline);
     Recorder recorder(run.spool, qemu.pid());
     try {
-      Stepper(connection, recorder).run();
+      Stepper(*connection, recorder).run();
       qemu.kill();
     } catch (const GdbConnection::TimedOut&) {
       return std::nullopt;
