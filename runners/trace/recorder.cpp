@@ -49,7 +49,7 @@ void Recorder::takeSample(const Thread& thread) {
   Activation& top = *thread.shadow.current;
   sample_.registers = thread.shadow.registers;
   regionsUsed_ = 0;
-  for (const Extent& extent : stackExtents(top, shadow_.suspended())) {
+  for (const StackExtent& extent : stackExtents(top, shadow_.suspended())) {
     copyMemory(RegionKind::stack, extent.start, extent.end);
   }
   copyCodeIfAnonymous(sample_.registers[execution_.arch.pc]);

@@ -11,11 +11,11 @@ constexpr Address kMargin = 128;
 // Of a frame larger than twice this, only the ends are kept. That is where registers are saved.
 constexpr Address kFrameEdge = Address{32} << 10;
 
-bool touches(const Extent& one, const Extent& other) {
+bool touches(const StackExtent& one, const StackExtent& other) {
   return one.start <= other.end && other.start <= one.end;
 }
 
-void add(std::vector<Extent>& extents, Extent extent) {
+void add(std::vector<StackExtent>& extents, StackExtent extent) {
   if (!extents.empty() && touches(extents.back(), extent)) {
     extents.back() = {std::min(extents.back().start, extent.start), std::max(extents.back().end, extent.end)};
   } else {
@@ -23,7 +23,7 @@ void add(std::vector<Extent>& extents, Extent extent) {
   }
 }
 
-void addFrame(std::vector<Extent>& extents, Address low, Address high) {
+void addFrame(std::vector<StackExtent>& extents, Address low, Address high) {
   if (high - low > 2 * kFrameEdge) {
     addFrame(extents, low, low + kFrameEdge);
     low = high - kFrameEdge;
@@ -31,7 +31,7 @@ void addFrame(std::vector<Extent>& extents, Address low, Address high) {
   add(extents, {low - std::min(low, kMargin), high + std::min(~high, kMargin)});
 }
 
-void addChain(std::vector<Extent>& extents, const Activation* activation) {
+void addChain(std::vector<StackExtent>& extents, const Activation* activation) {
   for (; activation != nullptr; activation = activation->caller.get()) {
     const Activation::StackUse& stack = activation->stack;
     if (stack.displaced) {
@@ -45,16 +45,16 @@ void addChain(std::vector<Extent>& extents, const Activation* activation) {
 
 }  // namespace
 
-std::vector<Extent> stackExtents(const Activation& top, const SuspendedStacks& suspended) {
-  std::vector<Extent> pieces;
+std::vector<StackExtent> stackExtents(const Activation& top, const SuspendedStacks& suspended) {
+  std::vector<StackExtent> pieces;
   // In the middle of a switch, the chain that is being switched to is right as well.
   if (top.stack.displaced) addChain(pieces, suspended.findNear(top.stack.sp));
   addChain(pieces, &top);
 
-  std::vector<Extent> extents;
+  std::vector<StackExtent> extents;
   for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece) {
     // Joins every earlier extent that it touches, in the place of the first.
-    Extent joined = *piece;
+    StackExtent joined = *piece;
     std::size_t place = extents.size();
     for (std::size_t i = extents.size(); i-- > 0;) {
       if (!touches(extents[i], *piece)) continue;

@@ -5,12 +5,12 @@
 
 namespace unwindcheck {
 
-struct Extent {
+struct StackExtent {
   Address start;
   Address end;
 };
 
 // The memory that the frames from `top` outwards occupy, on however many stacks: disjoint, outermost first.
-std::vector<Extent> stackExtents(const Activation& top, const SuspendedStacks& suspended);
+std::vector<StackExtent> stackExtents(const Activation& top, const SuspendedStacks& suspended);
 
 }  // namespace unwindcheck
