@@ -17,7 +17,6 @@ execute_process(COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/fetch-source" libunwind
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${libunwind_source}/configure")
 file(STRINGS "${libunwind_source}/configure" version_line REGEX "^PACKAGE_VERSION=")
 string(REGEX REPLACE ".*'(.*)'" "\\1" version "${version_line}")
-set(UNWINDCHECK_LIBUNWIND_VERSION "${version}" CACHE INTERNAL "The version of the libunwind under test")
 
 # libunwind::<arch> is libunwind's remote API for that target. Its users define UNW_REMOTE_ONLY.
 foreach(arch IN LISTS UNWINDCHECK_ARCHS)
