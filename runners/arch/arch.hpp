@@ -16,6 +16,8 @@ using Word = std::uint64_t;
 // One type per numbering, so that mixing them does not compile. DWARF's is the project's own.
 enum class DwarfReg : std::uint8_t {};
 enum class LibunwindReg : std::uint8_t {};
+// The bit in perf_event_attr::sample_regs_user.
+enum class PerfReg : std::uint8_t {};
 // The place in the GDB remote protocol's `g` packet.
 enum class GdbReg : std::uint8_t { absent = 0xff };
 
@@ -38,15 +40,17 @@ struct RegisterInfo {
   DwarfReg dwarf;
   GdbReg gdb;
   LibunwindReg libunwind;
+  PerfReg perf;
 };
 
 // A row of a register table.
 constexpr RegisterInfo registerRow(std::string_view name, std::uint8_t dwarf, std::uint8_t gdb,
-                                   std::uint8_t libunwind) {
-  return {name, DwarfReg{dwarf}, GdbReg{gdb}, LibunwindReg{libunwind}};
+                                   std::uint8_t libunwind, std::uint8_t perf) {
+  return {name, DwarfReg{dwarf}, GdbReg{gdb}, LibunwindReg{libunwind}, PerfReg{perf}};
 }
 
 struct Arch {
+  // As `uname -m` prints it, and so as perf.data names it.
   std::string_view name;
   std::span<const std::string_view> aliases;
   std::uint16_t elfMachine;
@@ -61,6 +65,10 @@ struct Arch {
   DwarfReg returnColumn;
   // In the order of Frame::saved.
   std::span<const DwarfReg> calleeSaved;
+  // The bits of PerfReg that `perf record --call-graph dwarf` asks of a kernel of this architecture.
+  std::uint64_t perfRegisters = 0;
+  // The architecture whose kernel runs these programs too, and reports their registers in its own layout.
+  std::string_view widerKernel;
   // The bits of a return address that pointer authentication may set in user space.
   Word signatureMask = 0;
   // The column of call frame information whose bit 0 tells that the return address is signed.

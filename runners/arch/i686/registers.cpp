@@ -9,16 +9,16 @@ constexpr auto kAliases = std::to_array<std::string_view>({"i386", "i486", "i586
 
 // clang-format off
 constexpr std::array kRegisters{
-    //          name   DWARF  GDB  libunwind
-    registerRow("eax",    0,    0,    0),
-    registerRow("ecx",    1,    1,    2),
-    registerRow("edx",    2,    2,    1),
-    registerRow("ebx",    3,    3,    3),
-    registerRow("esp",    4,    4,    7),
-    registerRow("ebp",    5,    5,    6),
-    registerRow("esi",    6,    6,    4),
-    registerRow("edi",    7,    7,    5),
-    registerRow("eip",    8,    8,    8),
+    //          name   DWARF  GDB  libunwind  perf
+    registerRow("eax",    0,    0,    0,        0),
+    registerRow("ecx",    1,    1,    2,        2),
+    registerRow("edx",    2,    2,    1,        3),
+    registerRow("ebx",    3,    3,    3,        1),
+    registerRow("esp",    4,    4,    7,        7),
+    registerRow("ebp",    5,    5,    6,        6),
+    registerRow("esi",    6,    6,    4,        4),
+    registerRow("edi",    7,    7,    5,        5),
+    registerRow("eip",    8,    8,    8,        8),
 };
 // clang-format on
 
@@ -37,6 +37,8 @@ extern const Arch kArch{
     .framePointer = DwarfReg{5},
     .returnColumn = DwarfReg{8},
     .calleeSaved = kCalleeSaved,
+    .perfRegisters = 0xffff,
+    .widerKernel = "x86_64",
 };
 
 }  // namespace unwindcheck::i686

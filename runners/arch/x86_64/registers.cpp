@@ -9,24 +9,24 @@ constexpr auto kAliases = std::to_array<std::string_view>({"amd64", "x86-64", "x
 
 // clang-format off
 constexpr std::array kRegisters{
-    //          name   DWARF  GDB  libunwind
-    registerRow("rax",    0,    0,    0),
-    registerRow("rdx",    1,    3,    1),
-    registerRow("rcx",    2,    2,    2),
-    registerRow("rbx",    3,    1,    3),
-    registerRow("rsi",    4,    4,    4),
-    registerRow("rdi",    5,    5,    5),
-    registerRow("rbp",    6,    6,    6),
-    registerRow("rsp",    7,    7,    7),
-    registerRow("r8",     8,    8,    8),
-    registerRow("r9",     9,    9,    9),
-    registerRow("r10",   10,   10,   10),
-    registerRow("r11",   11,   11,   11),
-    registerRow("r12",   12,   12,   12),
-    registerRow("r13",   13,   13,   13),
-    registerRow("r14",   14,   14,   14),
-    registerRow("r15",   15,   15,   15),
-    registerRow("rip",   16,   16,   16),
+    //          name   DWARF  GDB  libunwind  perf
+    registerRow("rax",    0,    0,    0,        0),
+    registerRow("rdx",    1,    3,    1,        3),
+    registerRow("rcx",    2,    2,    2,        2),
+    registerRow("rbx",    3,    1,    3,        1),
+    registerRow("rsi",    4,    4,    4,        4),
+    registerRow("rdi",    5,    5,    5,        5),
+    registerRow("rbp",    6,    6,    6,        6),
+    registerRow("rsp",    7,    7,    7,        7),
+    registerRow("r8",     8,    8,    8,       16),
+    registerRow("r9",     9,    9,    9,       17),
+    registerRow("r10",   10,   10,   10,       18),
+    registerRow("r11",   11,   11,   11,       19),
+    registerRow("r12",   12,   12,   12,       20),
+    registerRow("r13",   13,   13,   13,       21),
+    registerRow("r14",   14,   14,   14,       22),
+    registerRow("r15",   15,   15,   15,       23),
+    registerRow("rip",   16,   16,   16,        8),
 };
 // clang-format on
 
@@ -46,6 +46,7 @@ extern const Arch kArch{
     .framePointer = DwarfReg{6},
     .returnColumn = DwarfReg{16},
     .calleeSaved = kCalleeSaved,
+    .perfRegisters = 0xff'0fff,  // all but ds, es, fs and gs
 };
 
 }  // namespace unwindcheck::x86_64
