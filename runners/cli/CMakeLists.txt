@@ -1,9 +1,9 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(unwindcheck main.cpp bisect.cpp check.cpp compare.cpp completion.cpp coverage.cpp doctor.cpp explain.cpp
-               list.cpp merge.cpp record.cpp show.cpp)
+               export.cpp list.cpp merge.cpp record.cpp show.cpp)
 target_link_libraries(unwindcheck PRIVATE CLI11::CLI11 unwindcheck_bisect unwindcheck_explain unwindcheck_report
-                      unwindcheck_source unwindcheck_trace)
+                      unwindcheck_formats unwindcheck_source unwindcheck_trace)
 target_compile_definitions(unwindcheck PRIVATE UNWINDCHECK_VERSION="${PROJECT_VERSION}")
 set_target_properties(unwindcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${UNWINDCHECK_BIN_DIR}")
 
@@ -27,4 +27,9 @@ unwindcheck_test(merge SOURCES merge_test.cpp LINK unwindcheck_report)
 if(BUILD_TESTING)
   add_dependencies(merge_test unwindcheck backends)
   add_dependencies(browser_test unwindcheck backends)
+endif()
+
+unwindcheck_test(export SOURCES export_test.cpp LINK unwindcheck_judge)
+if(BUILD_TESTING)
+  add_dependencies(export_test unwindcheck)
 endif()

@@ -39,6 +39,7 @@ ExitCode run(int argc, char** argv) {
   addMerge(app, exitCode);
   addRecord(app);
   addShow(app);
+  addExport(app);
   addList(app);
   addDoctor(app, exitCode);
   addCompletion(app);

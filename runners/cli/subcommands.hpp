@@ -14,6 +14,7 @@ void addCoverage(CLI::App& app);
 void addCompare(CLI::App& app, ExitCode& exitCode);
 void addCompletion(CLI::App& app);
 void addDoctor(CLI::App& app, ExitCode& exitCode);
+void addExport(CLI::App& app);
 void addList(CLI::App& app);
 void addExplain(CLI::App& app);
 void addMerge(CLI::App& app, ExitCode& exitCode);

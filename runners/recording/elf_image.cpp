@@ -54,8 +54,12 @@ class ElfImage::Parser {
   void readSegments() {
     GElf_Phdr header;
     for (int i = 0; gelf_getphdr(elf_.get(), i, &header) != nullptr; ++i) {
-      const Segment segment{header.p_vaddr, header.p_offset, header.p_filesz, header.p_memsz,
-                            (header.p_flags & PF_X) != 0};
+      const Segment segment{header.p_vaddr,
+                            header.p_offset,
+                            header.p_filesz,
+                            header.p_memsz,
+                            (header.p_flags & PF_X) != 0,
+                            (header.p_flags & PF_W) != 0};
       const ByteView bytes = segment.fileSize == 0 ? ByteView{} : fileRange(segment.offset, segment.fileSize);
       if (header.p_type == PT_LOAD) image_.segments_.push_back(segment);
       if (header.p_type == PT_GNU_EH_FRAME) image_.ehFrameHeader_ = segment;

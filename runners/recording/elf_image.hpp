@@ -18,6 +18,7 @@ class ElfImage {
     std::uint64_t fileSize;
     std::uint64_t memorySize;
     bool executable;
+    bool writable;
   };
   struct Section {
     std::string name;
