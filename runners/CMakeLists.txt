@@ -10,13 +10,7 @@ if(BUILD_TESTING)
   include(GoogleTest)
 endif()
 
-# unwindcheck_library(NAME SOURCES ... [LINK ...]) defines the static library unwindcheck_NAME.
-function(unwindcheck_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
-  add_library(unwindcheck_${name} STATIC ${arg_SOURCES})
-  target_include_directories(unwindcheck_${name} PUBLIC "${PROJECT_SOURCE_DIR}/runners")
-  target_link_libraries(unwindcheck_${name} PUBLIC ${arg_LINK})
-endfunction()
+include(library.cmake)
 
 # unwindcheck_test(NAME SOURCES ... [LINK ...] [LABEL L]) defines the GoogleTest program NAME_test.
 function(unwindcheck_test name)
@@ -36,6 +30,7 @@ function(unwindcheck_test name)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${arg_LABEL})
 endfunction()
 
+include(hosts/hosts.cmake)
 add_subdirectory(support)
 add_subdirectory(arch)
 add_subdirectory(recording)

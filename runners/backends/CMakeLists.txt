@@ -1,5 +1,4 @@
-unwindcheck_library(backend_protocol SOURCES protocol.cpp LINK unwindcheck_sample)
-unwindcheck_library(backend_sdk SOURCES sdk/address_space.cpp sdk/serve.cpp LINK unwindcheck_backend_protocol)
+include(sdk/sdk.cmake)
 unwindcheck_library(backend_client SOURCES backend_process.cpp built_in.cpp client.cpp module_files.cpp
                     LINK unwindcheck_backend_protocol unwindcheck_process unwindcheck_recording)
 
@@ -8,12 +7,44 @@ unwindcheck_library(backend_client SOURCES backend_process.cpp built_in.cpp clie
 set_source_files_properties(sdk/serve.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY)
 set(quick_start -static-libstdc++ -static-libgcc -no-pie LINKER:--as-needed LINKER:--gc-sections)
 
+# Those of the quick tier; all that are cheap to build; and all that `check --tier full` needs.
 add_custom_target(backends)
+add_custom_target(all-backends)
+add_custom_target(full-tier)
+add_dependencies(all-backends backends hosts)
+add_dependencies(full-tier all-backends main-job recordings-full)
 
-# unwindcheck_backend(NAME [ARCH A] SOURCES ... [LINK ...]) defines the program of the built-in backend NAME,
-# for samples of one architecture or of any.
+# unwindcheck_offer(NAME [ARCH A] [HOST H] [TIER T] [BUILT_BY TARGET] COMMAND WORD...) says how the built-in
+# backend NAME runs for samples of A, or of any architecture, as a program of H, or of this machine.
+# built_in.cpp reads the file. A word that is a path in the library folder must exist for the backend to run.
+function(unwindcheck_offer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ARCH;HOST;TIER;BUILT_BY" "COMMAND")
+  foreach(default IN ITEMS ARCH=any HOST=${CMAKE_HOST_SYSTEM_PROCESSOR} TIER=quick BUILT_BY=all-backends)
+    string(REPLACE "=" ";" default "${default}")
+    list(POP_FRONT default key)
+    if(NOT arg_${key})
+      set(arg_${key} ${default})
+    endif()
+  endforeach()
+  string(JOIN "\n" lines ${arg_HOST} ${arg_ARCH} ${arg_TIER} ${arg_BUILT_BY} ${arg_COMMAND})
+  string(REPLACE "${UNWINDCHECK_LIB_DIR}/" "@LIB@/" lines "${lines}")
+  file(GENERATE OUTPUT "${UNWINDCHECK_LIB_DIR}/backends/${name}/${arg_HOST}.${arg_ARCH}.offer" CONTENT "${lines}\n")
+endfunction()
+
+# For a backend whose host.cmake builds backend-NAME-ARCH.
+function(offer_on_foreign_hosts name arch)
+  foreach(host IN LISTS UNWINDCHECK_ARCHS)
+    if(NOT host STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
+      unwindcheck_emulator(emulator ${host})
+      unwindcheck_offer(${name} ARCH ${arch} HOST ${host} BUILT_BY hosts
+                        COMMAND ${emulator} "${UNWINDCHECK_LIB_DIR}/hosts/${host}/backend-${name}-${arch}")
+    endif()
+  endforeach()
+endfunction()
+
+# unwindcheck_backend(NAME [ARCH A] [TIER T] SOURCES ... [LINK ...]) builds and offers a program for this machine.
 function(unwindcheck_backend name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ARCH" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ARCH;TIER" "SOURCES;LINK")
   if(NOT arg_ARCH)
     set(arg_ARCH any)
   endif()
@@ -24,7 +55,13 @@ function(unwindcheck_backend name)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${arg_ARCH}
     RUNTIME_OUTPUT_DIRECTORY "${UNWINDCHECK_LIB_DIR}/backends/${name}")
-  add_dependencies(backends ${target})
+  set(built_by backends)
+  if(arg_TIER)
+    set(built_by all-backends)
+  endif()
+  add_dependencies(${built_by} ${target})
+  unwindcheck_offer(${name} ARCH ${arg_ARCH} TIER ${arg_TIER} BUILT_BY ${built_by}
+                    COMMAND "${UNWINDCHECK_LIB_DIR}/backends/${name}/${arg_ARCH}")
 endfunction()
 
 # A backend is a folder with a CMakeLists.txt.

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "backends/client.hpp"
+#include "backends/built_in.hpp"
 #include "recording/reader.hpp"
 #include "support/install_layout.hpp"
 #include "support/testing.hpp"
@@ -142,7 +142,7 @@ std::string nameOf(const ::testing::TestParamInfo<Subject>& subject) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Adapters, Controls,
-                         ::testing::Combine(::testing::ValuesIn(builtInBackends()),
+                         ::testing::Combine(::testing::ValuesIn(builtInBackends(Tier::quick)),
                                             ::testing::ValuesIn(archNames())),
                          nameOf);
 

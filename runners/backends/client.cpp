@@ -10,6 +10,9 @@ namespace {
 
 // The backend starts on a batch while the rest of it is being queued.
 constexpr std::size_t kSendEvery = 256;
+// A batched backend may start a program, and is silent until that has done the whole batch.
+constexpr int kTimeoutsPerBatch = 10;
+constexpr std::size_t kSamplesPerTimeout = 64;
 constexpr std::size_t kMaxFrameLimit = 4 * kMaxDepth;
 
 struct Request {
@@ -26,7 +29,7 @@ struct Reply {
   Unwound unwound;
 
   bool failed() const { return outcome != Outcome::answered; }
-  Answer view() const { return {outcome, unwound.frames, unwound.cutOff, unwound.detail}; }
+  Answer view() const { return {unwound.crashed ? Outcome::crash : outcome, unwound.frames, unwound.cutOff, unwound.detail}; }
 };
 
 }  // namespace
@@ -56,6 +59,7 @@ class BackendSession::State {
   }
 
   void flush(const Receiver& receive) {
+    if (!queue_.empty()) endBatch(queue_.size());
     for (std::size_t i = 0; i < queue_.size(); ++i) {
       await(queue_[i]);
       if (reply_.failed()) {
@@ -78,7 +82,7 @@ class BackendSession::State {
 
   void start() {
     sent_ = {};
-    if (spec_.command.empty()) throw Error("the command of backend {} is empty", spec_.name);
+    if (spec_.command.empty()) throw Unsupported("there is no such build");
     process_.emplace(spec_.command);
     writeHello(process_->outbox(), target_);
     std::string problem;
@@ -89,8 +93,12 @@ class BackendSession::State {
         process_->clearOutbox();
         return;
       }
+      if (message.kind == MessageKind::unsupported)
+        throw Unsupported("{}", printable(WireReader(message.body).text()));
       requireKind(message, MessageKind::refusal);
       problem = fmt::format("refuses {}: {}", target_.arch->name, printable(WireReader(message.body).text()));
+    } catch (const Unsupported&) {
+      throw;
     } catch (const BackendLost& loss) {
       problem = fmt::format("did not start: it {}", loss.what());
     } catch (const Error& garbage) {
@@ -121,10 +129,16 @@ class BackendSession::State {
     return offset;
   }
 
+  void endBatch(std::size_t samples) {
+    if (identity_.pace == Pace::quick) return;
+    writeMessage(process_->outbox(), MessageKind::endOfBatch, [] {});
+    patience_ = options_.timeout * (kTimeoutsPerBatch + samples / kSamplesPerTimeout);
+  }
+
   // Sets reply_.
   void await(const Request& request) {
     try {
-      const Message message = process_->receive(maxAnswerBytes(request.frameLimit), options_.timeout);
+      const Message message = process_->receive(maxAnswerBytes(request.frameLimit), patience_);
       requireKind(message, MessageKind::answer);
       readAnswer(message.body, *target_.arch, sent_.answers++, request.frameLimit, reply_.unwound);
       reply_.outcome = Outcome::answered;
@@ -172,6 +186,7 @@ class BackendSession::State {
     if (!process_) start();
     process_->clearOutbox();
     write(request, sample);
+    endBatch(1);
     await(request);
     if (reply_.failed()) process_.reset();
     return std::exchange(reply_, {});
@@ -181,6 +196,7 @@ class BackendSession::State {
   Target target_;
   std::span<const Layout> layouts_;
   Options options_;
+  std::chrono::milliseconds patience_ = options_.timeout;
   ModuleFiles files_;
   BackendIdentity identity_;
   // Empty from a failure until the next sample.

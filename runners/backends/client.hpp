@@ -14,11 +14,11 @@ namespace unwindcheck {
 struct BackendSpec {
   std::string name;
   std::vector<std::string> command;
+  // The architecture that the unwinder runs as; empty for this machine's.
+  std::string host;
+  // It runs there only because --host said so, and so its findings name the host.
+  bool isUnusualHost = false;
 };
-
-// The folders of libraryDirectory()/backends, sorted.
-std::vector<std::string> builtInBackends();
-BackendSpec builtInBackend(std::string_view name, const Arch& arch);
 
 enum class Outcome { answered, crash, timeout };
 
@@ -45,7 +45,7 @@ class BackendSession {
   using Options = BackendOptions;
   using Receiver = std::function<void(std::size_t indexInBatch, const Answer&)>;
 
-  // Throws if the backend cannot start or refuses. `layouts` must outlive the session.
+  // Throws if the backend cannot start or refuses, or Unsupported if it says so. `layouts` must outlive the session.
   BackendSession(BackendSpec spec, const Arch& arch, Word signatureMask, std::span<const Layout> layouts,
                  Options options = {});
   BackendSession(const BackendSession&) = delete;

@@ -1,4 +1,4 @@
-#include "backends/client.hpp"
+#include "backends/built_in.hpp"
 
 #include "support/testing.hpp"
 #include "support/wire.hpp"
@@ -197,7 +197,7 @@ TEST_F(Client, ARefusalIsAnErrorWithItsReason) {
 }
 
 TEST_F(Client, AnUnknownNameListsTheBuiltInBackends) {
-  EXPECT_THAT([&] { builtInBackend("../libdw", arch()); }, failsWith("frame-pointer, libdw, libunwind"));
+  EXPECT_THAT([&] { builtInBackend("../libdw", arch()); }, failsWith("libdw, libunwind"));
 }
 
 }  // namespace

@@ -1,8 +1,21 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
+#include "support/error.hpp"
+
 namespace unwindcheck {
+
+// How a backend wants its samples.
+enum class Pace : std::uint8_t {
+  // One by one, and in any order.
+  quick,
+  // Thousands at a time, in recorded order.
+  batched,
+  // As `batched`, and by default only a subset.
+  slow,
+};
 
 // What a backend says of itself.
 struct BackendIdentity {
@@ -12,8 +25,15 @@ struct BackendIdentity {
   bool reportsSp = false;
   // The callee-saved ones.
   bool reportsRegisters = false;
+  Pace pace = Pace::quick;
 
   bool operator==(const BackendIdentity&) const = default;
+};
+
+// This build of an unwinder does not claim to take such samples. Reports show that, and it is no finding.
+class Unsupported : public Error {
+ public:
+  using Error::Error;
 };
 
 }  // namespace unwindcheck

@@ -12,6 +12,10 @@ constexpr std::size_t kMinReadBytes = 32 << 10;
 constexpr std::size_t kMaxNumberBytes = 10;
 constexpr unsigned kReportsSp = 1;
 constexpr unsigned kReportsRegisters = 2;
+constexpr unsigned kBatched = 4;
+constexpr unsigned kSlow = 8;
+constexpr unsigned kCutOff = 1;
+constexpr unsigned kCrashed = 2;
 
 void requireVersion(WireReader& in) {
   const std::uint64_t version = in.number();
@@ -70,7 +74,7 @@ void writeIdentity(WireWriter& out, const BackendIdentity& identity) {
     out.number(kProtocolVersion);
     out.text(identity.name);
     out.text(identity.version);
-    out.number((identity.reportsSp ? kReportsSp : 0) | (identity.reportsRegisters ? kReportsRegisters : 0));
+    out.number((identity.reportsSp ? kReportsSp : 0) | (identity.reportsRegisters ? kReportsRegisters : 0) | (identity.pace == Pace::batched ? kBatched : 0) | (identity.pace == Pace::slow ? kSlow : 0));
   });
 }
 
@@ -79,9 +83,12 @@ BackendIdentity readIdentity(ByteView body) {
   requireVersion(in);
   BackendIdentity identity{printable(in.text()), printable(in.text())};
   if (identity.name.empty()) throw Error("its name is empty");
+  if (identity.name.find('@') != std::string::npos) throw Error("its name has an @, which ids keep for the host");
   const std::uint64_t capabilities = in.number();
   identity.reportsSp = (capabilities & kReportsSp) != 0;
   identity.reportsRegisters = (capabilities & kReportsRegisters) != 0;
+  if ((capabilities & kBatched) != 0) identity.pace = Pace::batched;
+  if ((capabilities & kSlow) != 0) identity.pace = Pace::slow;
   return identity;
 }
 
@@ -126,7 +133,7 @@ std::vector<ModuleFile> readLayout(ByteView body) {
 void writeAnswer(WireWriter& out, std::uint64_t serial, const Unwound& answer) {
   writeMessage(out, MessageKind::answer, [&] {
     out.number(serial);
-    out.number(answer.cutOff ? 1 : 0);
+    out.number(answer.crashed ? kCrashed : answer.cutOff ? kCutOff : 0);
     out.text(std::string_view(answer.detail).substr(0, kMaxTextBytes));
     out.number(answer.frames.size());
     Frame last;
@@ -147,7 +154,9 @@ void readAnswer(ByteView body, const Arch& arch, std::uint64_t serial, std::size
   WireReader in(body);
   if (const std::uint64_t claimed = in.number(); claimed != serial)
     throw Error("it is for sample {}, not {}", claimed, serial);
-  answer.cutOff = in.numberUpTo(1, "the cut-off flag") != 0;
+  const std::uint64_t ending = in.numberUpTo(kCrashed, "the ending");
+  answer.cutOff = ending == kCutOff;
+  answer.crashed = ending == kCrashed;
   const std::string_view detail = in.text();
   if (detail != answer.detail) answer.detail = printable(detail);
   answer.frames.resize(in.numberUpTo(frameLimit, "the number of frames"));

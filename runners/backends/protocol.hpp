@@ -18,9 +18,11 @@ enum class MessageKind : std::uint8_t {
   layout = 2,
   sample = 3,
   dropCaches = 4,
+  endOfBatch = 5,
   identity = 0x81,
   refusal = 0x82,
   answer = 0x83,
+  unsupported = 0x84,
 };
 
 struct Message {
@@ -97,6 +99,8 @@ struct Unwound {
   std::vector<Frame> frames;
   bool cutOff = false;
   std::string detail;
+  // The unwinder faulted or looped, and the backend survived that.
+  bool crashed = false;
 
   bool operator==(const Unwound&) const = default;
 };

@@ -19,6 +19,7 @@ namespace {
 struct CheckOptions {
   SelectionOptions selection;
   std::vector<std::string> backends;
+  std::vector<std::string> hosts;
   std::optional<std::string> backendCommand;
   std::optional<std::string> source;
   std::optional<std::string> baseline;
@@ -43,6 +44,7 @@ std::string adoptionNote(const CheckOptions& options, const BackendIdentity& bac
   }
   if (options.source) words.insert(words.end(), {"--source", *options.source});
   for (const std::string& arch : options.selection.archs) words.insert(words.end(), {"--arch", arch});
+  for (const std::string& host : options.hosts) words.insert(words.end(), {"--host", host});
   if (options.selection.tier != "quick") words.insert(words.end(), {"--tier", options.selection.tier});
   if (isCommand || options.source || ownRecordings)
     words.insert(words.end(), {"--baseline", "baseline.toml"});
@@ -83,7 +85,8 @@ ExitCode check(const CheckOptions& options) {
 
   const std::vector<BackendSource> backends =
       options.source ? std::vector{buildBackend(*options.source, options.backends, recordings)}
-                     : selectBackends(options.backends, options.backendCommand);
+                     : selectBackends(options.backends, options.backendCommand, filter.tier, selectHosts(options.hosts));
+  engineOptions.needsEveryBackend = !options.backends.empty() || options.backendCommand;
   Listings listings;
   engineOptions.pinOwnRecordings = options.baseline.has_value();
   if (options.reports.html) engineOptions.observe = listings.collector();
@@ -93,8 +96,8 @@ ExitCode check(const CheckOptions& options) {
   if (shard) {
     shard->setup =
         describeSetup(recordings, engine.contestants(), baselines.contents(),
-                      fmt::format("{}, {}", scope.everyCase ? "every case" : "chosen cases",
-                                  options.selection.everyOrder ? "--every-order" : "usual orders"));
+                      fmt::format("{}, {}{}", scope.everyCase ? "every case" : "chosen cases",
+                                  options.selection.everyOrder ? "--every-order" : "usual orders", options.selection.everySample ? ", --every-sample" : ""));
     narrow(*shard, recordings, engine, scope);
   }
   std::vector<Run> runs = [&] {
@@ -109,6 +112,7 @@ ExitCode check(const CheckOptions& options) {
     if (terminal.notes.empty()) terminal.notes.emplace_back("The baseline was up to date.");
   }
   Results results = baselines.gate(std::move(runs), scope);
+  results.unsupported = engine.unsupported();
   for (const BackendIdentity& backend : results.withoutBaseline)
     terminal.notes.push_back(adoptionNote(options, backend, ownRecordings));
 
@@ -126,7 +130,8 @@ void addCheck(CLI::App& app, ExitCode& exitCode) {
   const auto options = std::make_shared<CheckOptions>();
   CLI::App* command = app.add_subcommand("check", "Hold unwinders to the golden chains of recordings");
   options->selection.addTo(*command);
-  addValue(*command, "--backend", options->backends, "NAME", "A built-in backend; by default, all");
+  addValue(*command, "--backend", options->backends, "NAME", "A built-in backend; by default, those of the tier");
+  addValue(*command, "--host", options->hosts, "ARCH", "Run the backends as programs of this architecture, or 'all'");
   command->add_option("--backend-command", options->backendCommand, "A backend of your own; no shell runs it")
       ->type_name("CMD");
   command

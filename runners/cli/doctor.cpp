@@ -76,6 +76,10 @@ class Doctor {
         const BackendSession session(builtInBackend(name, *arch), *arch, arch->signatureMask, {});
         runs.push_back({.backend = session.identity(), .arch = arch});
         archs += fmt::format(" {}", arch->name);
+      } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): the list of architectures says so
+      } catch (const NotBuilt& error) {
+        if (std::ranges::count(builtInBackends(Tier::quick), name) == 0) return missing("the backend " + name, error.what());
+        broken(error.what());
       } catch (const Error& error) {
         broken(fmt::format("{} for {}: {}", name, arch->name, error.what()));
       }

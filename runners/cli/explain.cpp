@@ -54,8 +54,10 @@ void explain(const ExplainOptions& options) {
 
   std::vector<std::string> names;
   if (!options.backendCommand) names.push_back(unescape(query.id.backend));
+  std::set<std::string> hosts;
+  if (!query.id.host.empty()) hosts.insert(query.id.host);
   const BackendSource backend = options.source ? buildBackend(*options.source, names, {&query.recording, 1})
-                                               : selectBackends(names, options.backendCommand).front();
+                                               : selectBackends(names, options.backendCommand, Tier::quick, hosts).front();
   query.backend = backend(*query.id.arch);
   fmt::print("{}", reportFinding(query));
 }

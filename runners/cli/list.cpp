@@ -35,6 +35,8 @@ Table backends() {
         row = {name, identity.version,
                fmt::format("PCs{}{}", identity.reportsSp ? ", SP" : "",
                            identity.reportsRegisters ? ", registers" : "")};
+      } catch (const Unsupported&) {
+        continue;
       } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the row says so
       }
       archsByRow[row].push_back(arch->name);

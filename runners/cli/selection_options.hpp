@@ -28,6 +28,7 @@ struct SelectionOptions {
   std::vector<std::string> cases;
   std::string tier = "quick";
   bool everyOrder = false;
+  bool everySample = false;
   unsigned jobs = usableProcessors();
   double timeout = std::chrono::duration<double>(BackendOptions().timeout).count();
 
@@ -42,6 +43,7 @@ struct SelectionOptions {
         ->excludes(given);
     command.add_flag("--every-order", everyOrder,
                      "Also ask cold and shuffled, as is done for the committed recordings");
+    command.add_flag("--every-sample", everySample, "Give slow backends all samples, not their subset");
     addValue(command, "-j,--jobs", jobs, "N",
              "Recordings to check at once; by default, one for each processor")
         ->check(CLI::Range(1, 1024).description(""));
@@ -51,13 +53,13 @@ struct SelectionOptions {
   }
 
   RecordingFilter filter() const {
-    return {{recordings.begin(), recordings.end()}, tier == "full" ? Tier::full : Tier::quick, archs, cases};
+    return {{recordings.begin(), recordings.end()}, tierNamed(tier), archs, cases};
   }
 
   EngineOptions engine() const {
     if (std::isnan(timeout)) throw Error("--timeout takes a number of seconds");
     const auto limit = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(timeout));
-    return {.jobs = jobs, .backend = {limit}, .everyOrder = everyOrder};
+    return {.jobs = jobs, .backend = {limit}, .everyOrder = everyOrder, .everySample = everySample};
   }
 };
 

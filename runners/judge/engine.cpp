@@ -1,6 +1,5 @@
 #include "judge/engine.hpp"
 
-#include <sys/utsname.h>
 
 #include <algorithm>
 #include <mutex>
@@ -10,15 +9,6 @@
 #include "recording/reader.hpp"
 
 namespace unwindcheck {
-namespace {
-
-std::string hostName() {
-  utsname system{};
-  if (uname(&system) != 0) throw systemError("cannot tell this machine's architecture");
-  return system.machine;
-}
-
-}  // namespace
 
 Engine::Engine(std::vector<SelectedRecording> recordings, const std::vector<BackendSource>& backends,
                const EngineOptions& options)
@@ -29,22 +19,36 @@ Engine::Engine(std::vector<SelectedRecording> recordings, const std::vector<Back
     const SelectedRecording*& example = examples[recording.arch->name];
     if (example == nullptr || example->origin == Origin::own) example = &recording;
   }
+  std::set<std::string> able;
   for (const auto& [archName, selected] : examples) {
-    const Recording recording(selected->path);
-    std::set<std::string> names;
     for (const BackendSource& backend : backends) {
-      const BackendSpec spec = backend(recording.arch());
-      const BackendSession session(spec, recording.arch(), recording.info().signatureMask, {},
-                                   options.backend);
-      if (!names.insert(session.identity().name).second)
-        throw Error("two backends call themselves {}; check them one at a time", session.identity().name);
-      contestants_.push_back({spec,
-                              {.backend = session.identity(),
-                               .host = hostName(),
-                               .arch = selected->arch,
-                               .origin = selected->origin}});
+      const BackendSpec spec = backend(*selected->arch);
+      if (enrol(spec, *selected)) able.insert(spec.name);
     }
   }
+  for (const UnsupportedPair& pair : unsupported_) {
+    if (able.contains(pair.backend) || (!able.empty() && !options.needsEveryBackend)) continue;
+    throw Error("{} on {} does not support {} ({}), so it has nothing to check; try another --host or --arch",
+                pair.backend, pair.host, pair.arch, pair.reason);
+  }
+}
+
+bool Engine::enrol(const BackendSpec& spec, const SelectedRecording& example) {
+  Run run{.host = spec.host.empty() ? machineHost() : spec.host,
+          .isUnusualHost = spec.isUnusualHost,
+          .arch = example.arch,
+          .origin = example.origin};
+  try {
+    const Word signatureMask = Recording(example.path).info().signatureMask;
+    run.backend = BackendSession(spec, *run.arch, signatureMask, {}, options_.backend).identity();
+  } catch (const Unsupported& reason) {
+    unsupported_.insert({spec.name, run.host, std::string(run.arch->name), reason.what()});
+    return false;
+  }
+  if (std::ranges::any_of(contestants_, [&](const Contestant& other) { return other.run.key() == run.key(); }))
+    throw Error("two backends call themselves {}; check them one at a time", run.backend.name);
+  contestants_.push_back({.spec = spec, .run = run, .takesSubset = run.backend.pace == Pace::slow && !options_.everySample});
+  return true;
 }
 
 // The recordings, handed to the threads in order.
@@ -65,9 +69,10 @@ class Engine::Work {
         if (engine_.contestants_[i].run.arch != engine_.recordings_[recording].arch) continue;
         if (hasGivenUp(i, recording)) continue;
         asked.push_back(i);
-        const bool inEveryOrder =
+        Contestant& contestant = contestants.emplace_back(engine_.contestants_[i]);
+        contestant.run = emptyRun(i, recording);
+        contestant.inEveryOrder =
             engine_.options_.everyOrder || engine_.recordings_[recording].origin == Origin::committed;
-        contestants.push_back({engine_.contestants_[i].spec, emptyRun(i, recording), inEveryOrder});
       }
       if (asked.empty()) continue;
       lock.unlock();
@@ -97,7 +102,7 @@ class Engine::Work {
       }
     }
     std::ranges::sort(
-        all, {}, [](const Run& run) { return std::tie(run.backend.name, run.arch->name, run.caseName); });
+        all, {}, &Run::key);
     return all;
   }
 

@@ -12,6 +12,10 @@ struct EngineOptions {
   bool pinOwnRecordings = false;
   // Try cold and shuffled orders on all recordings, and not only on the committed ones.
   bool everyOrder = false;
+  // Give slow backends all samples, and not their subset.
+  bool everySample = false;
+  // The user named the backends, so one that supports none of the recordings is an error.
+  bool needsEveryBackend = false;
   // Makes an observer for each recording, in any thread.
   ObserverSource observe;
 };
@@ -25,6 +29,8 @@ class Engine {
   // Each backend on each architecture, with no case yet.
   const std::vector<Contestant>& contestants() const { return contestants_; }
 
+  const std::set<UnsupportedPair>& unsupported() const { return unsupported_; }
+
   // `progress` is called by one thread at a time, with numbers of samples.
   using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
   std::vector<Run> run(const Progress& progress) const;
@@ -35,9 +41,13 @@ class Engine {
  private:
   class Work;
 
+  // False if the backend does not support the example's architecture.
+  bool enrol(const BackendSpec& spec, const SelectedRecording& example);
+
   std::vector<SelectedRecording> recordings_;
   EngineOptions options_;
   std::vector<Contestant> contestants_;
+  std::set<UnsupportedPair> unsupported_;
 };
 
 }  // namespace unwindcheck

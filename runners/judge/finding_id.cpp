@@ -48,15 +48,27 @@ FindingId FindingId::parse(std::string_view text) {
     throw Error("'{}' does not have the form BACKEND:ARCH:CASE:FUNCTION:VERDICT:CAUSE", text);
   // Only the function can hold a colon.
   const std::string_view function(fields[3].begin(), fields.end()[-3].end());
-  FindingId id{checked(fields[0], "%"),    &archNamed(fields[1]),          checked(fields[2], "%*?"),
+  const std::size_t at = fields[0].rfind('@');
+  FindingId id{checked(fields[0].substr(0, at), "%"),    &archNamed(fields[1]),          checked(fields[2], "%*?"),
                checked(function, "%*?:="), verdictNamed(fields.end()[-2]), causeNamed(fields.back())};
+  if (at != std::string_view::npos) id.host = archNamed(fields[0].substr(at + 1)).name;
   if (id.verdict == Verdict::exact) throw Error("'exact' is not the verdict of a finding");
   return id;
 }
 
 std::string FindingId::text() const {
-  return fmt::format("{}:{}:{}:{}:{}:{}", backend, arch->name, caseName, function, nameOf(verdict),
+  return fmt::format("{}:{}:{}:{}:{}:{}", withHost(backend, host), arch->name, caseName, function, nameOf(verdict),
                      nameOf(cause));
+}
+
+FindingId FindingId::onHost(std::string_view other) const {
+  FindingId id = *this;
+  id.host = other;
+  return id;
+}
+
+std::string withHost(std::string_view backend, std::string_view host) {
+  return host.empty() ? std::string(backend) : fmt::format("{}@{}", backend, host);
 }
 
 bool FindingId::isPattern() const { return hasWildcard(caseName) || hasWildcard(function); }

@@ -20,6 +20,9 @@ bool allowsRegisters(const BaselineEntry& entry, const Finding& finding) {
   return (finding.registers & ~allowedRegisters(entry)) == 0;
 }
 
+// An entry without a host holds on every host, but only the usual one can change it or show it mended.
+bool isBorrowed(const BaselineEntry& entry, const Run& run) { return entry.id.host.empty() && run.isUnusualHost; }
+
 struct Listing {
   const BaselineEntry* entry = nullptr;
   const std::string* reason = nullptr;
@@ -40,8 +43,11 @@ class Matcher {
         }
       }
     }
-    for (const Run* run : runs)
-      runs_[{escapeName(run->backend.name), run->arch}][escapeName(run->caseName)] = run;
+    for (const Run* run : runs) {
+      const std::string backend = escapeName(run->backend.name);
+      runs_[{backend, run->host, run->arch}][escapeName(run->caseName)] = run;
+      if (!run->isUnusualHost) runs_[{backend, "", run->arch}][escapeName(run->caseName)] = run;
+    }
   }
 
   bool knows(const Run& run) const {
@@ -51,21 +57,23 @@ class Matcher {
   // One that allows all of the finding, if there is one.
   Listing findPattern(const Run& run, const Finding& finding) {
     Listing best;
-    // A wildcard would blunt the pins of committed recordings.
-    for (const Listing& pattern : run.origin == Origin::committed ? std::span<Listing>() : patterns_) {
-      if (!pattern.entry->id.matches(finding.id)) continue;
-      used_.insert(pattern.entry);
+    for (const Listing& pattern : patterns_) {
+      if (!spans(pattern.entry->id, finding.id.caseName, run) || !pattern.entry->id.matches(finding.id)) continue;
+      noteUse(*pattern.entry, run);
       if (best.entry == nullptr || !allowsRegisters(*best.entry, finding)) best = pattern;
     }
     return best;
   }
 
-  // The finding's own entry, or else a pattern.
+  // What is listed for the run's host comes first; then the finding's own entry comes before a pattern.
   Listing find(const Run& run, const Finding& finding) {
     Listing best = findPattern(run, finding);
-    if (const auto own = byId_.find(finding.id.text()); own != byId_.end()) {
+    auto own = byId_.find(finding.id.onHost(run.host).text());
+    if (own == byId_.end() && (best.entry == nullptr || best.entry->id.host.empty()))
+      own = byId_.find(finding.id.onHost("").text());
+    if (own != byId_.end()) {
       best = own->second;
-      used_.insert(best.entry);
+      noteUse(*best.entry, run);
     }
     return best;
   }
@@ -83,7 +91,7 @@ class Matcher {
 
   // Whatever other shards see, a pattern that spans cases stays if this holds.
   bool isNeeded(const BaselineEntry& entry) const {
-    const auto cases = runs_.find({entry.id.backend, entry.id.arch});
+    const auto cases = runs_.find({entry.id.backend, entry.id.host, entry.id.arch});
     return used_.contains(&entry) ||
            (cases != runs_.end() && std::ranges::any_of(cases->second, [&](const auto& named) {
               return named.second->notChecked > 0 && spans(entry.id, named.first, *named.second);
@@ -94,12 +102,18 @@ class Matcher {
 
  private:
   static bool spans(const FindingId& pattern, const std::string& caseName, const Run& run) {
-    return run.origin != Origin::committed && matchesGlob(pattern.caseName, caseName);
+    // A wildcard would blunt the pins of committed recordings. On one host it leaves those of the others.
+    const bool applies = pattern.host.empty() ? run.origin != Origin::committed : pattern.host == run.host;
+    return applies && matchesGlob(pattern.caseName, caseName);
+  }
+
+  void noteUse(const BaselineEntry& entry, const Run& run) {
+    if (!isBorrowed(entry, run)) used_.insert(&entry);
   }
 
   bool wasPutToTheTest(const BaselineEntry& entry) {
     const FindingId& id = entry.id;
-    const auto cases = runs_.find({id.backend, id.arch});
+    const auto cases = runs_.find({id.backend, id.host, id.arch});
     if (cases == runs_.end()) return false;
     if (!hasWildcard(id.caseName)) {
       const auto run = cases->second.find(id.caseName);
@@ -127,8 +141,8 @@ class Matcher {
   std::set<std::string> knownCases_;
   std::unordered_map<std::string, Listing> byId_;
   std::vector<Listing> patterns_;
-  // By backend and architecture, then by case.
-  std::map<std::pair<std::string, const Arch*>, std::map<std::string, const Run*>> runs_;
+  // By backend, host as entries give it, and architecture; then by case.
+  std::map<std::tuple<std::string, std::string, const Arch*>, std::map<std::string, const Run*>> runs_;
   std::unordered_set<const BaselineEntry*> used_;
   std::map<Path, std::vector<std::string>> functions_;
 };
@@ -138,7 +152,7 @@ void holdTo(const Listing& listing, const Run& run, Finding& finding) {
   BaselineEntry gained{finding.id};
   if (run.pinned && !entry.pinned.empty()) {
     gained.pinned = without(finding.failures, entry.pinned);
-    if (run.notChecked == 0) finding.better = describe(*run.arch, without(entry.pinned, finding.failures));
+    if (run.notChecked == 0 && !isBorrowed(entry, run)) finding.better = describe(*run.arch, without(entry.pinned, finding.failures));
   } else {
     gained.registers = static_cast<RegisterSet>(finding.registers & ~allowedRegisters(entry));
   }
@@ -164,6 +178,42 @@ BaselineEntry refreshed(BaselineEntry entry, const Run& run, const Finding& find
 ReasonGroup& groupFor(Baseline& baseline, std::string_view reason) {
   const auto found = std::ranges::find(baseline.groups, reason, &ReasonGroup::reason);
   return found != baseline.groups.end() ? *found : baseline.groups.emplace_back(std::string(reason));
+}
+
+// Whether an entry for every host says all that there is to say of the finding on this one.
+bool suffices(const BaselineEntry& entry, const Run& run, const Finding& finding) {
+  return run.pinned && !entry.pinned.empty() ? entry.pinned == finding.failures : allowsRegisters(entry, finding);
+}
+
+void updateTogether(Baseline& baseline, std::span<Run* const> runs, const Scope& scope, const std::string& reason) {
+  const Baseline before = baseline;
+  Matcher matcher(before, runs, scope);
+  // Each changed entry leaves its group, and comes back under the reason that it should have.
+  std::unordered_set<std::string> leaving;
+  std::vector<std::pair<std::string_view, BaselineEntry>> arriving;
+  for (const Run* run : runs) {
+    if (run->origin == Origin::own) baseline.recordings.insert(escapeName(run->caseName));
+    for (const Finding& finding : run->findings) {
+      const auto [entry, oldReason] = matcher.find(*run, finding);
+      const bool borrowed = entry != nullptr && isBorrowed(*entry, *run);
+      if (borrowed && suffices(*entry, *run, finding)) continue;
+      const bool hasOwnEntry = entry != nullptr && !entry->id.isPattern() && !borrowed;
+      const bool isExplained = hasOwnEntry && *oldReason != kUnexplained;
+      if (hasOwnEntry) leaving.insert(entry->id.text());
+      const BaselineEntry* pattern = matcher.findPattern(*run, finding).entry;
+      if (!isExplained && !borrowed && pattern != nullptr && allowsRegisters(*pattern, finding)) continue;
+      std::string_view newReason = reason.empty() ? kUnexplained : reason;
+      if (!needsExplaining(finding.id)) newReason = sentenceOf(finding.id.cause);
+      if (isExplained) newReason = *oldReason;
+      arriving.emplace_back(newReason,
+                            refreshed(hasOwnEntry ? *entry : BaselineEntry{finding.id}, *run, finding));
+    }
+  }
+  for (const Listing& gone : matcher.goneAway()) leaving.insert(gone.entry->id.text());
+  for (ReasonGroup& group : baseline.groups)
+    std::erase_if(group.entries,
+                  [&](const BaselineEntry& entry) { return leaving.contains(entry.id.text()); });
+  for (auto& [newReason, entry] : arriving) groupFor(baseline, newReason).entries.push_back(std::move(entry));
 }
 
 }  // namespace
@@ -197,32 +247,12 @@ std::vector<Finding> gate(std::span<Run* const> runs, const Baseline& baseline, 
 }
 
 void update(Baseline& baseline, std::span<Run* const> runs, const Scope& scope, const std::string& reason) {
-  const Baseline before = baseline;
-  Matcher matcher(before, runs, scope);
-  // Each changed entry leaves its group, and comes back under the reason that it should have.
-  std::unordered_set<std::string> leaving;
-  std::vector<std::pair<std::string_view, BaselineEntry>> arriving;
-  for (const Run* run : runs) {
-    if (run->origin == Origin::own) baseline.recordings.insert(escapeName(run->caseName));
-    for (const Finding& finding : run->findings) {
-      const auto [entry, oldReason] = matcher.find(*run, finding);
-      const bool hasOwnEntry = entry != nullptr && !entry->id.isPattern();
-      const bool isExplained = hasOwnEntry && *oldReason != kUnexplained;
-      if (hasOwnEntry) leaving.insert(entry->id.text());
-      const BaselineEntry* pattern = matcher.findPattern(*run, finding).entry;
-      if (!isExplained && pattern != nullptr && allowsRegisters(*pattern, finding)) continue;
-      std::string_view newReason = reason.empty() ? kUnexplained : reason;
-      if (!needsExplaining(finding.id)) newReason = sentenceOf(finding.id.cause);
-      if (isExplained) newReason = *oldReason;
-      arriving.emplace_back(newReason,
-                            refreshed(hasOwnEntry ? *entry : BaselineEntry{finding.id}, *run, finding));
-    }
+  // The usual hosts first, so that the others add only where they differ.
+  for (const bool unusual : {false, true}) {
+    std::vector<Run*> some;
+    std::ranges::copy_if(runs, std::back_inserter(some), [&](const Run* run) { return run->isUnusualHost == unusual; });
+    updateTogether(baseline, some, scope, reason);
   }
-  for (const Listing& gone : matcher.goneAway()) leaving.insert(gone.entry->id.text());
-  for (ReasonGroup& group : baseline.groups)
-    std::erase_if(group.entries,
-                  [&](const BaselineEntry& entry) { return leaving.contains(entry.id.text()); });
-  for (auto& [newReason, entry] : arriving) groupFor(baseline, newReason).entries.push_back(std::move(entry));
 }
 
 }  // namespace unwindcheck

@@ -1,10 +1,10 @@
 #include "judge/replay.hpp"
 
+#include <algorithm>
 #include <list>
 
-#include "judge/order_trial.hpp"
-#include "judge/tally.hpp"
-#include "recording/reader.hpp"
+#include "judge/examination.hpp"
+#include "judge/subset.hpp"
 
 namespace unwindcheck {
 namespace {
@@ -14,66 +14,9 @@ constexpr std::size_t kBatchSamples = 512;
 constexpr std::size_t kBatchBytes = std::size_t{4} << 20;
 constexpr std::size_t kLargeBatchesPerRenewal = 8;
 
-std::size_t bytesOf(const Entry& entry) {
-  std::size_t bytes = 0;
-  for (const Region& region : entry.sample.regions) bytes += region.bytes.size();
-  for (const Chain& chain : entry.truth.chains) bytes += chain.callers.size() * sizeof(Frame);
-  return bytes;
+bool comparesHosts(std::span<const Contestant> contestants) {
+  return std::ranges::any_of(contestants, [](const Contestant& one) { return one.spec.isUnusualHost; });
 }
-
-// One backend's way through the recording.
-class Examination {
- public:
-  Examination(Contestant contestant, const Recording& recording, std::span<const Layout> layouts,
-              BackendOptions options, FunctionIndex& functions, std::size_t number, ReplayObserver* observer)
-      : session_(std::in_place, contestant.spec, recording.arch(), recording.info().signatureMask, layouts,
-                 options),
-        judge_(contestant.run.backend),
-        tally_(std::move(contestant.run), functions),
-        number_(number),
-        observer_(observer) {
-    if (contestant.inEveryOrder) {
-      otherOrders_.emplace(contestant.spec, recording.arch(), recording.info().signatureMask, layouts,
-                           options);
-    }
-  }
-
-  void ask(const Entry& entry, std::size_t frameLimit) {
-    if (session_) session_->add(entry.layout, entry.sample, frameLimit);
-  }
-
-  void hear(std::span<Question> batch, std::uint64_t firstSample) try {
-    if (!session_) return;
-    if (otherOrders_) otherOrders_->ask(batch);
-    session_->flush([&](std::size_t index, const Answer& answer) {
-      Question& question = batch[index];
-      const Entry& entry = question.entry();
-      Judgement& judgement = judge_.judge(question.sampled(), entry.truth, answer, question);
-      const std::string orderDetail = otherOrders_ ? otherOrders_->compare(index, judgement) : std::string();
-      tally_.add(firstSample + index, entry, judgement, answer.detail, orderDetail);
-      if (observer_ != nullptr) observer_->hear(number_, entry, judgement);
-      if (tally_.verdicts()[Verdict::timeout] == kTimeoutLimit) throw GiveUp();
-    });
-  } catch (const GiveUp&) {
-    session_.reset();
-  }
-
-  Run finish(std::uint64_t samples) {
-    Run run = std::move(tally_).finish();
-    run.notChecked = samples - run.verdicts.total();
-    return run;
-  }
-
- private:
-  struct GiveUp {};
-
-  std::optional<BackendSession> session_;
-  std::optional<OrderTrial> otherOrders_;
-  Judge judge_;
-  Tally tally_;
-  std::size_t number_;
-  ReplayObserver* observer_;
-};
 
 }  // namespace
 
@@ -85,10 +28,15 @@ std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, B
   Diagnoser diagnoser(recording.arch(), recording.info().signatureMask, layouts);
   FunctionIndex functions(layouts);
   const std::unique_ptr<ReplayObserver> observer = observe ? observe(recording.arch(), layouts) : nullptr;
+  std::optional<Subset> subset;
+  if (std::ranges::any_of(contestants, &Contestant::takesSubset))
+    subset.emplace(recording.arch(), layouts, isWrittenInAssembly(contestants.front().run));
+  std::vector<AnswerDigests> digests(comparesHosts(contestants) ? contestants.size() : 0);
+  const Examination::Setting setting{recording, layouts, options, functions, observer.get()};
   std::list<Examination> examinations;
   for (Contestant& contestant : contestants) {
-    examinations.emplace_back(std::move(contestant), recording, layouts, options, functions,
-                              examinations.size(), observer.get());
+    const std::size_t number = examinations.size();
+    examinations.emplace_back(std::move(contestant), setting, number, digests.empty() ? nullptr : &digests[number]);
   }
 
   EntryReader reader(recording);
@@ -99,10 +47,12 @@ std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, B
     std::size_t count = 0;
     std::size_t bytes = 0;
     for (; entry != nullptr && count < batch.size() && bytes < kBatchBytes; entry = reader.next()) {
-      batch[count++].assign(recording.arch(), *entry);
+      Question& question = batch[count];
+      question.assign(recording.arch(), *entry);
       bytes += bytesOf(*entry);
-      const std::size_t frameLimit = frameLimitFor(entry->truth);
-      for (Examination& examination : examinations) examination.ask(*entry, frameLimit);
+      const bool inSubset = subset && subset->keeps(question);
+      for (Examination& examination : examinations) examination.ask(question, done + count, inSubset);
+      ++count;
     }
     for (Examination& examination : examinations) examination.hear(std::span(batch).first(count), done);
     // Or every slot would in time keep room for the largest stack.
@@ -114,6 +64,7 @@ std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, B
 
   std::vector<Run> runs;
   for (Examination& examination : examinations) runs.push_back(examination.finish(done));
+  if (!digests.empty()) compareHosts(runs, digests);
   if (observer) observer->finish(runs);
   return runs;
 }

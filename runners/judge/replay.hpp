@@ -14,6 +14,8 @@ struct Contestant {
   Run run;
   // Also ask with a cold cache and in shuffled order.
   bool inEveryOrder = false;
+  // Ask only about the samples that judge/subset.hpp keeps.
+  bool takesSubset = false;
 };
 
 // Hears every judgement of one recording, for a report that needs more than the findings.

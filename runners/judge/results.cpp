@@ -15,7 +15,7 @@ void sortUniquely(std::vector<Element>& elements, Key key) {
 
 void Results::putInOrder() {
   std::ranges::sort(runs, {},
-                    [](const Run& run) { return std::tie(run.backend.name, run.arch->name, run.caseName); });
+                    &Run::key);
   sortUniquely(fixed, [](const Finding& finding) { return finding.id.text(); });
   sortUniquely(withoutBaseline,
                [](const BackendIdentity& backend) { return std::tie(backend.name, backend.version); });

@@ -64,6 +64,8 @@ struct Finding {
 struct Run {
   BackendIdentity backend;
   std::string host;
+  // It ran there only because --host said so.
+  bool isUnusualHost = false;
   const Arch* arch = nullptr;
   std::string caseName;
   std::string view{kExactView};
@@ -77,8 +79,28 @@ struct Run {
   std::uint64_t betweenChains = 0;
   // Samples that the backend was never asked about, because it hung too often.
   std::uint64_t notChecked = 0;
+  // Samples that a slow backend was spared.
+  std::uint64_t outsideSubset = 0;
+  // Samples to which the backend gave this answer on no other host of the check.
+  SampleSet hostDependent;
   // By id.
   std::vector<Finding> findings;
+
+  std::string_view hostInIds() const { return isUnusualHost ? host : std::string_view(); }
+  // "libdw", or "libdw@i686".
+  std::string label() const { return withHost(backend.name, hostInIds()); }
+  // What no two runs of a check share, in the order of reports.
+  auto key() const { return std::tie(backend.name, isUnusualHost, host, arch->name, caseName); }
+};
+
+// A backend that does not claim to take the samples of an architecture on some host.
+struct UnsupportedPair {
+  std::string backend;
+  std::string host;
+  std::string arch;
+  std::string reason;
+
+  auto operator<=>(const UnsupportedPair&) const = default;
 };
 
 // Part `index` of `count`, from 1.
@@ -104,12 +126,13 @@ struct ShardNotes {
 };
 
 struct Results {
-  // By backend, architecture and case.
+  // By backend, host, architecture and case.
   std::vector<Run> runs;
   // Entries of the baseline that no finding matches any more, by id.
   std::vector<Finding> fixed;
   // Backends that had no baseline.
   std::vector<BackendIdentity> withoutBaseline;
+  std::set<UnsupportedPair> unsupported;
   // Set if these are the results of one shard.
   std::optional<ShardNotes> shard;
   // Each recording's annotated code, packed for the HTML page, by "ARCH:CASE". Empty unless asked for.

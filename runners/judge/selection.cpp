@@ -110,7 +110,20 @@ void requireDistinctCases(const std::vector<SelectedRecording>& recordings) {
   }
 }
 
+bool hasChoiceOfHosts(std::string_view backend) {
+  return std::ranges::any_of(allArchs(), [&](const Arch* arch) { return hostsOf(backend, *arch).size() > 1; });
+}
+
 }  // namespace
+
+std::set<std::string> selectHosts(std::span<const std::string> names) {
+  std::set<std::string> hosts;
+  for (const std::string& name : names) {
+    if (name != "all") hosts.emplace(archNamed(name).name);
+    for (const Arch* arch : name == "all" ? allArchs() : std::span<const Arch* const>()) hosts.emplace(arch->name);
+  }
+  return hosts;
+}
 
 bool hasFullTier() {
   std::vector<Path> files;
@@ -140,12 +153,21 @@ std::vector<SelectedRecording> selectRecordings(const RecordingFilter& filter) {
 }
 
 std::vector<BackendSource> selectBackends(std::vector<std::string> names,
-                                          const std::optional<std::string>& command) {
-  if (names.empty() && !command) names = builtInBackends();
+                                          const std::optional<std::string>& command, Tier tier, const std::set<std::string>& hosts) {
+  if (names.empty() && !command) {
+    names = builtInBackends(Tier::quick);
+    if (tier != Tier::quick) std::ranges::copy(builtInBackends(tier), std::back_inserter(names));
+    if (!hosts.empty()) std::erase_if(names, [](const std::string& name) { return !hasChoiceOfHosts(name); });
+  }
   std::vector<BackendSource> backends;
-  for (const std::string& name : std::set(names.begin(), names.end()))
-    backends.emplace_back([name](const Arch& arch) { return builtInBackend(name, arch); });
+  for (const std::string& name : std::set(names.begin(), names.end())) {
+    if (hosts.empty()) backends.emplace_back([name](const Arch& arch) { return builtInBackend(name, arch); });
+    for (const std::string& host : hosts)
+      backends.emplace_back([name, host](const Arch& arch) { return builtInBackend(name, arch, host); });
+  }
   if (command) {
+    if (!hosts.empty())
+      throw Error("--host is for built-in backends; put the emulator in --backend-command instead");
     const std::vector<std::string> words = splitShellWords(*command);
     if (words.empty()) throw Error("--backend-command is empty; give a program and its arguments");
     backends.emplace_back([words](const Arch&) { return BackendSpec{Path(words[0]).filename(), words}; });

@@ -1,12 +1,11 @@
 // Which recordings and backends a check takes.
 #pragma once
 
-#include "backends/client.hpp"
+#include "backends/built_in.hpp"
 #include "judge/results.hpp"
 
 namespace unwindcheck {
 
-enum class Tier { quick, full };
 
 struct RecordingFilter {
   // Files, and folders of them. None means those of the tier.
@@ -36,9 +35,13 @@ std::vector<SelectedRecording> selectRecordings(const RecordingFilter& filter);
 // A backend, for whichever architecture a recording has.
 using BackendSource = std::function<BackendSpec(const Arch&)>;
 
-// The named ones and `command`, which is split into words as a shell would. With neither, all that are built
-// in.
+// The named ones and `command`, which is split into words as a shell would. With neither, those of the tier.
+// Each built-in one comes once for each of `hosts`, or else on its usual host.
 std::vector<BackendSource> selectBackends(std::vector<std::string> names,
-                                          const std::optional<std::string>& command);
+                                          const std::optional<std::string>& command, Tier tier = Tier::quick,
+                                          const std::set<std::string>& hosts = {});
+
+// The architectures that --host names, where "all" is each of them.
+std::set<std::string> selectHosts(std::span<const std::string> names);
 
 }  // namespace unwindcheck

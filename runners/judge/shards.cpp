@@ -69,7 +69,7 @@ void requireEachShardOnce(std::span<const ShardReport> reports) {
 
 void requireEachRunOnce(std::span<const Run> sorted) {
   const auto doubled = std::ranges::adjacent_find(
-      sorted, {}, [](const Run& run) { return std::tie(run.backend.name, run.arch, run.caseName); });
+      sorted, {}, &Run::key);
   if (doubled != sorted.end())
     throw Error("two shards ran {} for {}; run all shards with the same unwindcheck", doubled->caseName,
                 doubled->arch->name);
@@ -144,6 +144,7 @@ Results mergeShards(std::vector<ShardReport> reports) {
     std::ranges::move(results.runs, std::back_inserter(merged.runs));
     std::ranges::move(results.fixed, std::back_inserter(merged.fixed));
     std::ranges::move(results.withoutBaseline, std::back_inserter(merged.withoutBaseline));
+    merged.unsupported.merge(results.unsupported);
     merged.listings.merge(results.listings);
     for (Finding& pattern : results.shard->patterns.suspected) {
       if (!needed.contains(pattern.id.text())) merged.fixed.push_back(std::move(pattern));

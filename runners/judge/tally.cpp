@@ -35,7 +35,7 @@ void Tally::add(std::uint64_t sample, const Entry& entry, const Judgement& judge
     auto& [finding, lastSample] = groups_[key];
     if (finding.samples == 0) {
       finding.id = {escapeName(run_.backend.name), run_.arch,     escapeName(run_.caseName),
-                    functions_.names()[function],  fault.verdict, fault.cause};
+                    functions_.names()[function],  fault.verdict, fault.cause, std::string(run_.hostInIds())};
       if (!hasRightPcs(fault.verdict)) finding.detail = detail;
       if (fault.verdict == Verdict::orderDependent) finding.detail = orderDetail;
     }

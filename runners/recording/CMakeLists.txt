@@ -1,5 +1,3 @@
-# The part that the backend SDK shares.
-unwindcheck_library(sample SOURCES sample.cpp sample_codec.cpp LINK unwindcheck_arch)
 unwindcheck_library(recording
   SOURCES elf_image.cpp debug_frame.cpp layout.cpp truth_codec.cpp chunks.cpp recording_info.cpp reader.cpp writer.cpp
   LINK unwindcheck_sample nlohmann_json::nlohmann_json PkgConfig::libelf PkgConfig::zstd PkgConfig::xxhash)

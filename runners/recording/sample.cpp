@@ -8,7 +8,7 @@ void Region::reframe(Address newStart, std::size_t newSize) {
   } else if (newStart > start) {
     bytes.erase(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(newStart - start));
   } else {
-    bytes.insert(bytes.begin(), start - newStart, 0);
+    bytes.insert(bytes.begin(), static_cast<std::size_t>(start - newStart), 0);
   }
   start = newStart;
   bytes.resize(newSize);

@@ -61,14 +61,15 @@ void decodeRegion(WireReader& in, std::size_t room, Region& region) {
   const Address start = in.difference(region.start);
   const Address end = in.difference(region.end());
   if (end < start || end - start > room) throw Error("a sample holds more than {} bytes", kMaxSampleBytes);
-  region.reframe(start, end - start);
+  region.reframe(start, static_cast<std::size_t>(end - start));
 
   std::span<std::uint8_t> rest = region.bytes;
   for (ByteView patch = in.blob(); !patch.empty(); patch = in.blob()) {
     const std::uint64_t gap = in.number();
     if (gap > rest.size() || patch.size() > rest.size() - gap) throw Error("a patch lies outside its region");
-    std::ranges::copy(patch, &rest[gap]);
-    rest = rest.subspan(gap + patch.size());
+    rest = rest.subspan(static_cast<std::size_t>(gap));
+    std::ranges::copy(patch, rest.begin());
+    rest = rest.subspan(patch.size());
   }
 }
 
@@ -83,7 +84,9 @@ void encodeSample(const Arch& arch, const Sample& sample, Sample& previous, Wire
 }
 
 void decodeSample(WireReader& in, Sample& sample) {
-  std::uint64_t changed = in.numberUpTo((std::uint64_t{1} << kRegisterSlots) - 1, "a register mask");
+  std::uint64_t changed = in.number();
+  if (changed >> kRegisterSlots != 0)
+    throw Error("a register mask names more than {} registers", kRegisterSlots);
   for (; changed != 0; changed &= changed - 1) {
     Word& value = sample.registers[static_cast<DwarfReg>(std::countr_zero(changed))];
     value = in.difference(value);

@@ -9,7 +9,7 @@ configure_file(page/page_text.hpp.in generated/report/page_text.hpp @ONLY)
 
 unwindcheck_library(report
   SOURCES summary.cpp trouble_spots.cpp terminal_report.cpp json_report.cpp json_reader.cpp progress.cpp
-          report_files.cpp junit_report.cpp markdown_report.cpp html_report.cpp listings.cpp packing.cpp
+          report_files.cpp junit_report.cpp markdown_report.cpp host_table.cpp html_report.cpp listings.cpp packing.cpp
           comparison.cpp comparison_text.cpp
   LINK unwindcheck_judge unwindcheck_explain nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_include_directories(unwindcheck_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

@@ -98,16 +98,16 @@ void addExcess(const Run& run, const Run& other, std::vector<Change>& alone, std
   }
 }
 
-std::set<std::string_view> backendsOf(const Results& results) {
-  std::set<std::string_view> names;
-  for (const Run& run : results.runs) names.insert(run.backend.name);
+std::set<std::string> backendsOf(const Results& results) {
+  std::set<std::string> names;
+  for (const Run& run : results.runs) names.insert(run.label());
   return names;
 }
 
 void pairRuns(const Results& before, const Results& after, ReportComparison& comparison) {
   const bool oneEach = backendsOf(before).size() == 1 && backendsOf(after).size() == 1;
   const auto keyOf = [&](const Run& run) {
-    return std::tuple(oneEach ? "" : run.backend.name, run.arch->name, run.caseName, run.view);
+    return std::tuple(oneEach ? "" : run.label(), run.arch->name, run.caseName, run.view);
   };
   std::multimap<decltype(keyOf(Run())), const Run*> unpaired;
   for (const Run& run : before.runs) unpaired.emplace(keyOf(run), &run);

@@ -57,6 +57,9 @@ Run runFrom(const Fields& fields) {
           .pinned = fields.flag("pinned"),
           .betweenChains = fields.number("betweenChains"),
           .notChecked = fields.number("notChecked")};
+  run.isUnusualHost = fields.has("unusualHost") && fields.flag("unusualHost");
+  if (fields.has("outsideSubset")) run.outsideSubset = fields.number("outsideSubset");
+  if (fields.has("hostDependent")) run.hostDependent = SampleSet::parse(fields.text("hostDependent"));
   const Json& verdicts = fields.object("verdicts");
   for (const auto& verdict : verdicts.items())
     run.verdicts[verdictNamed(verdict.key())] = Fields(verdicts).number(verdict.key().c_str());
@@ -123,6 +126,10 @@ Results resultsFrom(const Fields& report) {
   }
   for (const Json& backend : report.list("withoutBaseline"))
     results.withoutBaseline.push_back(backendFrom(Fields(backend)));
+  for (const Json& element : report.list("unsupported")) {
+    const Fields pair(element);
+    results.unsupported.insert({pair.text("backend"), pair.text("host"), pair.text("arch"), pair.text("reason")});
+  }
   if (report.has("shard")) {
     const Fields shard(report.object("shard"));
     results.shard = shardFrom(shard);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace unwindcheck {
@@ -23,6 +24,9 @@ Json jsonOf(const Run& run) {
   json["pcsRight"] = run.verdicts.pcsRight();
   json["betweenChains"] = run.betweenChains;
   json["notChecked"] = run.notChecked;
+  if (run.isUnusualHost) json["unusualHost"] = true;
+  if (run.outsideSubset > 0) json["outsideSubset"] = run.outsideSubset;
+  if (!run.hostDependent.empty()) json["hostDependent"] = run.hostDependent.text();
   json["capabilities"]["sp"] = run.backend.reportsSp;
   json["capabilities"]["registers"] = run.backend.reportsRegisters;
   json["origin"] = kOriginNames[static_cast<std::size_t>(run.origin)];
@@ -35,7 +39,7 @@ Json jsonOf(const Finding& finding, const Run& run) {
   Json json;
   json["id"] = id.text();
   json["backend"] = unescape(id.backend);
-  json["host"] = run.host;
+  json["host"] = id.host.empty() ? run.host : id.host;
   json["arch"] = id.arch->name;
   json["case"] = unescape(id.caseName);
   json["view"] = run.view;
@@ -51,6 +55,14 @@ Json jsonOf(const Finding& finding, const Run& run) {
   if (!finding.better.empty()) json["better"] = finding.better;
   if (!finding.detail.empty()) json["detail"] = finding.detail;
   return json;
+}
+
+// A finding that went away belongs to no run, but it has a host and a view.
+const Run& runLike(const FindingId& id, const Results& results) {
+  const std::string backend = unescape(id.backend);
+  const auto found = std::ranges::find_if(
+      results.runs, [&](const Run& run) { return run.arch == id.arch && run.backend.name == backend; });
+  return found == results.runs.end() ? results.runs.front() : *found;
 }
 
 Json jsonOf(const BackendIdentity& backend) {
@@ -70,7 +82,7 @@ Json jsonOf(const ShardNotes& notes, const Results& results) {
   json["strict"] = notes.strict;
   json["suspected"] = Json::array();
   for (const Finding& finding : notes.patterns.suspected)
-    json["suspected"].push_back(jsonOf(finding, results.runs.front()));
+    json["suspected"].push_back(jsonOf(finding, runLike(finding.id, results)));
   json["needed"] = notes.patterns.needed;
   json["listings"] = results.listings;
   return json;
@@ -97,13 +109,15 @@ std::string jsonReport(const Results& results, bool withShardNotes) {
     append(runs, jsonOf(run));
     for (const Finding& finding : run.findings) append(findings, jsonOf(finding, run));
   }
-  // All runs share their host and view.
-  for (const Finding& finding : results.fixed) append(findings, jsonOf(finding, results.runs.front()));
+  for (const Finding& finding : results.fixed) append(findings, jsonOf(finding, runLike(finding.id, results)));
+  std::string unsupported;
+  for (const auto& [backend, host, arch, reason] : results.unsupported)
+    append(unsupported, {{"backend", backend}, {"host", host}, {"arch", arch}, {"reason", reason}});
   std::string withoutBaseline;
   for (const BackendIdentity& backend : results.withoutBaseline) append(withoutBaseline, jsonOf(backend));
   return fmt::format(
-      "{{\"schema\": {},\n \"runs\": [{}],\n \"findings\": [{}],\n \"withoutBaseline\": [{}]{}}}\n",
-      kReportSchema, runs, findings, withoutBaseline,
+      "{{\"schema\": {},\n \"runs\": [{}],\n \"findings\": [{}],\n \"withoutBaseline\": [{}],\n \"unsupported\": [{}]{}}}\n",
+      kReportSchema, runs, findings, withoutBaseline, unsupported,
       results.shard && withShardNotes ? ",\n \"shard\": " + textOf(jsonOf(*results.shard, results)) : "");
 }
 

@@ -56,6 +56,10 @@ class Suite {
     addCase(name, finding.id.text(), failure("gone; --update-baseline takes it out", linesOn(finding)));
   }
 
+  void addUnsupported(const std::string& name, const UnsupportedPair& pair) {
+    addCase(name, "unsupported", fmt::format(R"(<skipped message="{}"/>)", xml(pair.reason)));
+  }
+
   std::string text(const std::string& name) const {
     return fmt::format(
         " <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n{} </testsuite>\n", xml(name),
@@ -85,11 +89,15 @@ class Suite {
 std::string junitReport(const Results& results, bool strict) {
   std::map<std::string, Suite> suites;
   for (const Run& run : results.runs) {
-    const std::string name = fmt::format("{}.{}", run.backend.name, run.arch->name);
+    const std::string name = fmt::format("{}.{}", run.label(), run.arch->name);
     suites[name].add(name, run, strict);
   }
+  for (const UnsupportedPair& pair : results.unsupported) {
+    const std::string name = fmt::format("{}.{}", withHost(pair.backend, pair.host), pair.arch);
+    suites[name].addUnsupported(name, pair);
+  }
   for (const Finding& finding : strict ? std::span(results.fixed) : std::span<const Finding>()) {
-    const std::string name = fmt::format("{}.{}", unescape(finding.id.backend), finding.id.arch->name);
+    const std::string name = fmt::format("{}.{}", withHost(unescape(finding.id.backend), finding.id.host), finding.id.arch->name);
     suites[name].addFixed(name, finding);
   }
   std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"unwindcheck\">\n";

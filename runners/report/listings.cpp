@@ -87,7 +87,7 @@ class Listings::Collector final : public ReplayObserver {
 
   void finish(std::span<const Run> runs) override {
     std::vector<std::string> backends;
-    for (const Run& run : runs) backends.push_back(jsonString(run.backend.name));
+    for (const Run& run : runs) backends.push_back(jsonString(run.label()));
     std::vector<std::string> blocks;
     blocks.reserve(blocks_.size());
     for (auto& [key, block] : blocks_)

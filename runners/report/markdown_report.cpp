@@ -43,7 +43,7 @@ std::string table(const Results& results) {
   for (const Run& run : results.runs) {
     // Spelt as in ids, because a bar ends a cell even inside a code span.
     Row& row = rows[fmt::format("{} | {}",
-                                code(escapeName(run.backend.name) + ' ' + escapeName(run.backend.version)),
+                                code(escapeName(run.label()) + ' ' + escapeName(run.backend.version)),
                                 run.arch->name)];
     row.totals.add(run);
     row.fresh += std::ranges::count_if(run.findings, &Finding::isNew);
@@ -83,6 +83,9 @@ std::string markdownReport(const Results& results, const Summary& summary, bool 
         fmt::format("This is only shard {}/{}.\n", results.shard->shard.index, results.shard->shard.count);
   if (!results.withoutBaseline.empty())
     text += fmt::format("{} had no baseline.\n", counted(results.withoutBaseline.size(), "backend"));
+  std::vector<std::string> limits;
+  for (const std::string& line : limitsOf(results)) limits.push_back("- " + code(line));
+  if (!limits.empty()) text += '\n' + bounded(limits);
   return text + table(results) +
          list("New findings\n\n`unwindcheck explain ID` shows one in full.", summary.fresh, describeNew) +
          list("Fixed\n\n`--update-baseline` takes them out of the baseline.", summary.stale, describeStale);

@@ -1,6 +1,6 @@
 #include "report/summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -12,9 +12,10 @@ void Totals::add(const Run& run) {
   verdicts.add(run.verdicts);
   betweenChains += run.betweenChains;
   notChecked += run.notChecked;
+  outsideSubset += run.outsideSubset;
 }
 
-Summary::Summary(const Results& results) {
+Summary::Summary(const Results& results) : unsupportedPairs(results.unsupported.size()) {
   for (const Run& run : results.runs) {
     totals.add(run);
     for (const Finding& finding : run.findings) {
@@ -37,11 +38,35 @@ Conclusion Summary::outcome(bool strict) const {
 }
 
 std::string Summary::counts(bool strict) const {
-  return fmt::format("{}, {} known, {} fixed{}; {} judged{}.", counted(fresh.size(), "new finding"),
+  return fmt::format("{}, {} known, {} fixed{}; {} judged{}{}.", counted(fresh.size(), "new finding"),
                      withCommas(known), withCommas(stale.size()),
                      strict && !stale.empty() ? " (--strict)" : "",
                      counted(totals.verdicts.total(), "answer"),
-                     totals.notChecked > 0 ? ", " + withCommas(totals.notChecked) + " not checked" : "");
+                     totals.notChecked > 0 ? ", " + withCommas(totals.notChecked) + " not checked" : "",
+  unsupportedPairs > 0 ? ", " + counted(unsupportedPairs, "unsupported pair") + " left out" : "");
+}
+
+std::vector<std::string> limitsOf(const Results& results) {
+  std::map<std::string_view, std::set<std::string_view>> judgedOnLess;
+  std::map<std::string, Totals> totals;
+  for (const Run& run : results.runs) {
+    const BackendIdentity& backend = run.backend;
+    if (!backend.reportsSp || !backend.reportsRegisters)
+      judgedOnLess[backend.reportsSp ? " and SP" : backend.reportsRegisters ? " and registers" : ""].insert(backend.name);
+    totals[run.label()].add(run);
+  }
+  std::vector<std::string> lines;
+  lines.reserve(judgedOnLess.size());
+  for (const auto& [extra, names] : judgedOnLess)
+    lines.push_back(fmt::format("{} {} judged on PCs{} only.", fmt::join(names, ", "), names.size() == 1 ? "is" : "are", extra));
+  for (const auto& [label, sums] : totals) {
+    if (sums.outsideSubset == 0) continue;
+    lines.push_back(fmt::format("{} is slow and got a subset: {} of {} (--every-sample gives all).", label,
+                                withCommas(sums.verdicts.total()), counted(sums.verdicts.total() + sums.outsideSubset, "sample")));
+  }
+  for (const UnsupportedPair& pair : results.unsupported)
+    lines.push_back(fmt::format("Unsupported: {} on host {} for {}: {}", pair.backend, pair.host, pair.arch, pair.reason));
+  return lines;
 }
 
 std::string_view nameOf(Conclusion outcome) {

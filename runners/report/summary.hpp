@@ -9,6 +9,7 @@ struct Totals {
   VerdictCounts verdicts;
   std::uint64_t betweenChains = 0;
   std::uint64_t notChecked = 0;
+  std::uint64_t outsideSubset = 0;
 
   void add(const Run& run);
 };
@@ -24,12 +25,16 @@ struct Summary {
   // Gone, or gone in part.
   std::vector<const Finding*> stale;
   std::size_t known = 0;
+  std::size_t unsupportedPairs = 0;
 
   bool failsGate(bool strict) const { return !fresh.empty() || (strict && !stale.empty()); }
   Conclusion outcome(bool strict) const;
   // "2 new findings, 40 known, 0 fixed; 1,234 answers judged."
   std::string counts(bool strict) const;
 };
+
+// A sentence for each thing that the shares leave out: what backends cannot report, subsets, unsupported pairs.
+std::vector<std::string> limitsOf(const Results& results);
 
 // "PASSED"
 std::string_view nameOf(Conclusion outcome);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "report/host_table.hpp"
 #include "report/progress.hpp"
 #include "report/trouble_spots.hpp"
 #include "support/wording.hpp"
@@ -19,6 +20,7 @@ constexpr std::size_t kWidth = 60;
 enum class Style { bold = 1, red = 31, green = 32, yellow = 33 };
 
 struct Row {
+  std::string name;
   const BackendIdentity* backend = nullptr;
   std::map<std::string_view, Totals> byArch;
 };
@@ -28,20 +30,22 @@ class Page {
   Page(const Results& results, const Summary& summary, const TerminalOptions& options)
       : results_(results), summary_(summary), options_(options) {
     for (const Run& run : results.runs) {
-      Row& row = rows_[printable(run.backend.name + ' ' + run.backend.version)];
+      Row& row = rows_[printable(run.label() + ' ' + run.backend.version)];
+      row.name = run.label();
       row.backend = &run.backend;
       row.byArch[run.arch->name].add(run);
     }
     for (const auto& [label, row] : rows_) {
       labelWidth_ = std::max(labelWidth_, label.size());
       for (const auto& [arch, totals] : row.byArch)
-        columns_[arch] = std::max(columns_[arch], totals.verdicts.total() + totals.notChecked);
+        columns_[arch] = std::max(columns_[arch], totals.verdicts.total() + totals.notChecked + totals.outsideSubset);
     }
   }
 
   std::string write() && {
     if (!rows_.empty()) writeTable();
     writeLimits();
+    text_ += hostTables(results_);
     writeTroubleSpots();
     writeList("New findings (#frame,registers=sample numbers)", summary_.fresh, kNewShown, describeNew);
     if (!summary_.fresh.empty()) text_ += "  `unwindcheck explain ID` shows one in full.\n";
@@ -84,12 +88,9 @@ class Page {
 
   // What the shares do not cover.
   void writeLimits() {
+    for (const std::string& line : limitsOf(results_)) add("{}\n", printable(line));
     std::uint64_t betweenChains = 0;
     for (const auto& [label, row] : rows_) {
-      const bool sp = row.backend->reportsSp;
-      const bool registers = row.backend->reportsRegisters;
-      if (!sp || !registers)
-        add("{} is judged on PCs{} only.\n", label, sp ? " and SP" : registers ? " and registers" : "");
       std::uint64_t between = 0;
       for (const auto& [arch, totals] : row.byArch) {
         between += totals.betweenChains;
@@ -107,8 +108,8 @@ class Page {
   void writeTroubleSpots() {
     std::string lines;
     for (const auto& [label, row] : rows_) {
-      std::string name = printable(row.backend->name);
-      for (const TroubleSpot& spot : troubleSpots(results_, row.backend->name)) {
+      std::string name = printable(row.name);
+      for (const TroubleSpot& spot : troubleSpots(results_, row.name)) {
         const FindingId& id = spot.example->id;
         std::vector<std::string_view> words = registerNames(*id.arch, spot.example->registers);
         words.insert(words.begin(), nameOf(id.verdict));

@@ -34,7 +34,7 @@ std::vector<TroubleSpot> troubleSpots(const Results& results, std::string_view b
   Ranking ofPcs;
   Ranking ofRegisters;
   for (const Run& run : results.runs) {
-    if (run.backend.name != backend) continue;
+    if (run.label() != backend) continue;
     for (const Finding& finding : run.findings) {
       if (hasRightPcs(finding.id.verdict)) {
         ofRegisters.add(finding, "");

@@ -1,7 +1,5 @@
 find_package(Boost REQUIRED COMPONENTS filesystem)
 
-# What a backend may use: no dependency beyond fmt.
-unwindcheck_library(base SOURCES files.cpp LINK fmt::fmt)
 unwindcheck_library(process SOURCES child_process.cpp interrupt.cpp scratch_directory.cpp install_layout.cpp
                     LINK unwindcheck_base Boost::filesystem Threads::Threads)
 

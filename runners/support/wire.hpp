@@ -80,10 +80,10 @@ class WireReader {
     throw Error("a number is longer than 64 bits");
   }
 
-  std::uint64_t numberUpTo(std::uint64_t limit, std::string_view what) {
+  std::size_t numberUpTo(std::size_t limit, std::string_view what) {
     const std::uint64_t value = number();
     if (value > limit) throw Error("{} is {}, above the limit of {}", what, value, limit);
-    return value;
+    return static_cast<std::size_t>(value);
   }
 
   std::uint64_t difference(std::uint64_t base) {
@@ -93,8 +93,8 @@ class WireReader {
 
   ByteView raw(std::uint64_t count) {
     if (count > rest_.size()) throw Error("the data ends in the middle of a field");
-    const ByteView taken = rest_.first(count);
-    rest_ = rest_.subspan(count);
+    const ByteView taken = rest_.first(static_cast<std::size_t>(count));
+    rest_ = rest_.subspan(taken.size());
     return taken;
   }
 

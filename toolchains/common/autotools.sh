@@ -99,7 +99,7 @@ configure_if_needed() {
     require_programs autoreconf automake "${autoreconf_needs[@]}"
     logged autoreconf --force --install source
   fi
-  logged env --chdir objects bash ../source/configure --build="$host" --host="$host" "$@"
+  logged env --chdir objects bash ../source/configure --build="$(gcc -dumpmachine)" --host="$host" "$@"
   echo "$wanted" >configured
 }
 

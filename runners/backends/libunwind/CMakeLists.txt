@@ -1,7 +1,5 @@
+include(adapter.cmake)
 foreach(arch IN LISTS UNWINDCHECK_ARCHS)
-  unwindcheck_library(libunwind_${arch}_adapter SOURCES adapter.cpp fde_finder.cpp
-                      LINK unwindcheck_backend_sdk libunwind::${arch})
-  target_compile_definitions(unwindcheck_libunwind_${arch}_adapter
-                             PRIVATE UNW_REMOTE_ONLY UNWINDCHECK_TARGET="${arch}")
   unwindcheck_backend(libunwind ARCH ${arch} SOURCES main.cpp LINK unwindcheck_libunwind_${arch}_adapter)
+  offer_on_foreign_hosts(libunwind ${arch})
 endforeach()

@@ -15,8 +15,10 @@ class FrameSink {
     limit_ = frameLimit;
     result_.frames.clear();
     result_.cutOff = false;
+    result_.crashed = false;
     result_.detail.clear();
   }
+  std::size_t limit() const { return limit_; }
 
   // False if the frame is over the limit: stop unwinding.
   [[nodiscard]] bool add(const Frame& frame) {
@@ -27,6 +29,13 @@ class FrameSink {
 
   // The error with which the unwinder stopped. It is shown to people and never judged.
   void explain(std::string_view detail) { result_.detail = detail; }
+
+  // The unwinder faulted or looped and was stopped. The frames so far do not count.
+  void crashed(std::string_view detail) {
+    result_.frames.clear();
+    result_.crashed = true;
+    explain(detail);
+  }
 
   const Unwound& result() const { return result_; }
 
@@ -59,10 +68,14 @@ class Adapter {
   virtual void setLayout(const AddressSpace& space) = 0;
   // Makes the unwinder forget what earlier samples taught it.
   virtual void dropCaches() {}
-  virtual void unwind(const Sample& sample, FrameSink& frames) = 0;
+  // Override one of these two: the first for Pace::quick, else the second. A batch has one layout.
+  virtual void unwind(const Sample& sample, FrameSink& frames) { unwindAll({&sample, 1}, {&frames, 1}); }
+  virtual void unwindAll(std::span<const Sample> samples, std::span<FrameSink> frames) {
+    for (std::size_t i = 0; i < samples.size(); ++i) unwind(samples[i], frames[i]);
+  }
 };
 
-// Throws to refuse the target.
+// Throws Unsupported if the unwinder does not claim the target, and anything else if it cannot run.
 using AdapterFactory = std::function<std::unique_ptr<Adapter>(const Target&)>;
 
 // Speaks the protocol on standard input and output until the input ends, and returns the exit status. From

@@ -57,17 +57,21 @@ class Server {
     try {
       if (hello.kind != MessageKind::hello) throw Error("the first message is not a hello");
       adapter_ = makeAdapter(readHello(hello.body));
-      writeIdentity(out_, adapter_->identity());
+      const BackendIdentity identity = adapter_->identity();
+      isBatched_ = identity.pace != Pace::quick;
+      writeIdentity(out_, identity);
       return true;
     } catch (const std::exception& refusal) {
       const std::string_view reason = std::string_view(refusal.what()).substr(0, kMaxTextBytes / 2);
-      writeMessage(out_, MessageKind::refusal, [&] { out_.text(reason); });
+      const bool isUnsupported = dynamic_cast<const Unsupported*>(&refusal) != nullptr;
+      writeMessage(out_, isUnsupported ? MessageKind::unsupported : MessageKind::refusal, [&] { out_.text(reason); });
       send();
       return false;
     }
   }
 
   void handle(const Message& message) {
+    if (message.kind != MessageKind::sample) answerBatch();
     if (message.kind == MessageKind::layout) {
       auto next = std::make_unique<AddressSpace>(readLayout(message.body));
       adapter_->setLayout(*next);
@@ -78,17 +82,31 @@ class Server {
       answer(WireReader(message.body));
     } else if (message.kind == MessageKind::dropCaches) {
       adapter_->dropCaches();
-    } else {
+    } else if (message.kind != MessageKind::endOfBatch) {
       throw Error("message kind {} is unknown", static_cast<unsigned>(message.kind));
     }
   }
 
   void answer(WireReader request) {
-    frames_.start(static_cast<std::size_t>(request.numberUpTo(SIZE_MAX, "the frame limit")));
+    frames_.start(request.numberUpTo(SIZE_MAX, "the frame limit"));
     decodeSample(request, sample_);
+    if (isBatched_) {
+      batch_.push_back(sample_);
+      batchFrames_.push_back(frames_);
+      return;
+    }
     adapter_->unwind(sample_, frames_);
     writeAnswer(out_, serial_++, frames_.result());
     if (out_.size() >= kBatchBytes || milliseconds() - lastSent_ >= kBatchMilliseconds) send();
+  }
+
+  void answerBatch() {
+    if (batch_.empty()) return;
+    adapter_->unwindAll(batch_, batchFrames_);
+    for (const FrameSink& frames : batchFrames_) writeAnswer(out_, serial_++, frames.result());
+    send();
+    batch_.clear();
+    batchFrames_.clear();
   }
 
   int input_ = takeOver(STDIN_FILENO, openFile("/dev/null", O_RDONLY).get());
@@ -100,6 +118,9 @@ class Server {
   std::unique_ptr<Adapter> adapter_;
   Sample sample_;
   FrameSink frames_;
+  bool isBatched_ = false;
+  std::vector<Sample> batch_;
+  std::vector<FrameSink> batchFrames_;
   std::uint64_t serial_ = 0;
 };
 

@@ -12,6 +12,9 @@ const rank = (verdict) => data.verdicts.indexOf(verdict);
 report.findings.sort((a, b) =>
   (b.status === 'new') - (a.status === 'new') || rank(b.verdict) - rank(a.verdict) || b.samples - a.samples);
 for (const item of [...report.runs, ...report.findings]) item.family = item.case.split('/')[0];
+// The page takes a backend on an unusual host for another backend, as ids do.
+for (const run of report.runs) if (run.unusualHost) run.backend += `@${run.host}`;
+for (const finding of report.findings) if (/^[^:]*@/.test(finding.id)) finding.backend += `@${finding.host}`;
 const fresh = report.findings.filter((finding) => finding.status === 'new');
 
 // Pieces
@@ -131,7 +134,9 @@ function overview(place) {
   const measure = place.measure === 'exact' ? 'exact' : 'PCs right';
   return [
     ...report.withoutBaseline.map(({backend, version}) => note(visible(`${backend} ${version} has no baseline.`))),
+    ...data.limits.map((limit) => note(visible(limit))),
     ...findingsTable('New findings', fresh, 8),
+    data.hosts && element('pre', {}, data.hosts),
     heading('Families'),
     choices('Share of samples:', Object.keys(MEASURES).map((name) => [name, {measure: name}]),
       (choice) => choice.measure === measure),

@@ -1,0 +1,10 @@
+if(UNWINDCHECK_HOST STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
+  return()
+endif()
+
+include("${UNWINDCHECK_TOOLCHAINS}/common/libunwind.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/adapter.cmake")
+foreach(arch IN LISTS UNWINDCHECK_ARCHS)
+  unwindcheck_host_program(backend-libunwind-${arch} SOURCES main.cpp LINK unwindcheck_libunwind_${arch}_adapter)
+  target_link_options(backend-libunwind-${arch} PRIVATE -static)
+endforeach()
