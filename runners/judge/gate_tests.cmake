@@ -1,10 +1,20 @@
-# The real gate, once for each backend's folder and each architecture: `ctest -L libdw -L aarch64`.
-file(GLOB backend_lists CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runners/backends/*/CMakeLists.txt")
-foreach(list_file IN LISTS backend_lists)
-  cmake_path(GET list_file PARENT_PATH folder)
-  cmake_path(GET folder FILENAME backend)
-  foreach(arch IN LISTS UNWINDCHECK_ARCHS)
-    add_test(NAME gate.${backend}.${arch} COMMAND unwindcheck check --backend ${backend} --arch ${arch} --strict)
-    set_tests_properties(gate.${backend}.${arch} PROPERTIES LABELS "gate;${backend};${arch}")
+# The real gate, once for each backend and each architecture: `ctest -L libdw -L aarch64`.
+foreach(tier IN ITEMS quick full)
+  get_property(backends GLOBAL PROPERTY UNWINDCHECK_BACKENDS_${tier})
+  list(REMOVE_DUPLICATES backends)
+  foreach(backend IN LISTS backends)
+    if(tier STREQUAL "full")
+      # Some pairs are unsupported, and a check of nothing else is an error.
+      add_test(NAME gate.${backend} COMMAND unwindcheck check --backend ${backend} --strict)
+      set_tests_properties(gate.${backend} PROPERTIES LABELS "slow;gate;${backend}")
+      continue()
+    endif()
+    foreach(arch IN LISTS UNWINDCHECK_ARCHS)
+      add_test(NAME gate.${backend}.${arch} COMMAND unwindcheck check --backend ${backend} --arch ${arch} --strict)
+      set_tests_properties(gate.${backend}.${arch} PROPERTIES LABELS "gate;${backend};${arch}")
+    endforeach()
   endforeach()
 endforeach()
+
+add_test(NAME gate.every-host COMMAND unwindcheck check --host all --strict)
+set_tests_properties(gate.every-host PROPERTIES LABELS "slow;gate")
