@@ -1,6 +1,7 @@
 # Every source file in a family's folder is a case; see docs/cases.md.
 include(matrix.cmake)
 include(harness/case.cmake)
+include(harness/emulator.cmake)
 include(harness/header.cmake)
 include(harness/matrix.cmake)
 include(harness/program.cmake)

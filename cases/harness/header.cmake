@@ -2,7 +2,7 @@
 # case_<setting>. A line that starts with a name, such as "@variant NAME flags", adds the name to
 # case_variant and sets case_variant_NAME to the rest.
 function(read_case_header source arch compiler)
-  set(plain_settings runtime archs flags cpu record script)
+  set(plain_settings runtime archs flags cpu record script needs)
   set(named_settings variant object library module)
   set(settings ${plain_settings} ${named_settings})
   foreach(setting IN LISTS settings)
@@ -35,6 +35,9 @@ function(read_case_header source arch compiler)
 
   if(NOT runtime MATCHES "^(freestanding|hosted)$")
     message(FATAL_ERROR "${source}: the header needs '// @runtime freestanding' or '// @runtime hosted'")
+  endif()
+  if(NOT needs MATCHES "^(vdso)?$")
+    message(FATAL_ERROR "${source}: @needs takes only 'vdso'")
   endif()
   require_known_archs("${source}" ${archs})
   if(NOT archs)

@@ -4,12 +4,9 @@
 #include <set>
 
 #include "formats/output_folder.hpp"
-#include "recording/layout.hpp"
+#include "recording/vdso.hpp"
 
 namespace unwindcheck {
-
-// The name of the kernel's own image, in recordings as in perf.data.
-constexpr std::string_view kVdsoName = "[vdso]";
 
 // Puts images where perf finds them when its --symfs is the folder.
 class PerfImages {

@@ -1,5 +1,6 @@
 #include "trace/emulated_process.hpp"
 
+#include <elf.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 #include <cstdio>
 #include <sstream>
 
+#include "recording/vdso.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -35,18 +37,35 @@ std::string EmulatedProcess::describe(Address address) {
   return fmt::format("{:#x} ({})", address, layout_.placeOf(address).describe());
 }
 
+// The stack starts with argc, two lists that each end in a null, and the pairs of the auxiliary vector.
+void EmulatedProcess::findVdso(Address sp) {
+  const auto next = [&] { return readWord(arch_, sp += arch_.wordSize).value_or(0); };
+  for (int nulls = 0; nulls < 2;) nulls += next() == 0 ? 1 : 0;
+  for (Word type = next(); type != AT_NULL; type = next()) {
+    const Word value = next();
+    if (type != AT_SYSINFO_EHDR || value == 0) continue;
+    Bytes memory(kMaxVdsoBytes);
+    memory.resize(read(value, memory));
+    vdso_ = vdsoAt(value, memory);
+  }
+}
+
+const Module* EmulatedProcess::add(Module module, Witness witness) {
+  ++generation_;
+  witnesses_.push_back(std::move(witness));
+  return &layout_.modules.emplace_back(std::move(module));
+}
+
 const Module* EmulatedProcess::discover(Address address) {
   if (const Module* known = layout_.findModule(address)) return known;
   if (anonymousPages_.contains(address / kPageSize)) return nullptr;
 
   const FilePlace place = findFile(readMaps(), address);
+  if (place.inode == 0 && vdso_ && vdso_->contains(address)) return add(*vdso_, {address, place});
   if (const std::shared_ptr<const ElfImage> image = loadImage(place)) {
     for (const ElfImage::Segment& segment : image->segments()) {
       if (!segment.executable || place.offset - segment.offset >= segment.fileSize) continue;
-      ++generation_;
-      witnesses_.push_back({address, place});
-      return &layout_.modules.emplace_back(
-          Module{image, address - (place.offset - segment.offset) - segment.address});
+      return add({image, address - (place.offset - segment.offset) - segment.address}, {address, place});
     }
     return nullptr;
   }

@@ -23,7 +23,9 @@ class EmulatedProcess : public Guest {
   bool isCode(Address address) override;
   std::string describe(Address address) override;
 
-  // Null for anonymous memory.
+  // Looks for the vDSO in the auxiliary vector. `sp` is that of the first instruction.
+  void findVdso(Address sp);
+  // Null for anonymous memory other than the vDSO.
   const Module* discover(Address address);
   // Drops the modules that are no longer mapped.
   void mappingsChanged();
@@ -48,11 +50,13 @@ class EmulatedProcess : public Guest {
   std::string readMaps() const;
   FilePlace findFile(const std::string& maps, Address address) const;
   std::shared_ptr<const ElfImage> loadImage(const FilePlace& place);
+  const Module* add(Module module, Witness witness);
 
   const Arch& arch_;
   pid_t pid_;
   Address guestBase_;
   Layout layout_;
+  std::optional<Module> vdso_;
   // One for each module.
   std::vector<Witness> witnesses_;
   std::uint64_t generation_ = 0;

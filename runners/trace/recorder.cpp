@@ -18,6 +18,7 @@ Recorder::Recorder(Spool& spool, pid_t qemu)
 
 bool Recorder::step(Thread& thread, const Registers& registers, const Instruction& instruction) {
   TraceCounts& counts = job_.counts;
+  if (counts.instructions == 0) process_.findVdso(registers[execution_.arch.sp]);
   if (thread.steps == 0) thread.number = counts.threads++;
   if (std::exchange(thread.changingMappings, false)) process_.mappingsChanged();
   counts.inExec = false;
