@@ -2,6 +2,7 @@
 // each a function of its own, and _start calls them in turn.
 #include "case.inc"
 #include "columns.inc"
+#include "by_column.inc"
 #include "dwarf.inc"
 
 // The bytes from SP to the CFA in an open frame, and those above the CFA that a feature may use.
@@ -14,21 +15,7 @@
 #define WIDE(for64, for32) for32
 #endif
 
-// Registers by column. `on 3, load, SP, 8` is `load %rbx, SP, 8`.
-
-.macro on column, operation, operands:vararg
-  .set .Lcolumn\@, 0
-  .irp register, REGISTERS_BY_COLUMN
-    .if .Lcolumn\@ == \column
-      .ifb \operands
-        \operation \register
-      .else
-        \operation \register, \operands
-      .endif
-    .endif
-    .set .Lcolumn\@, .Lcolumn\@ + 1
-  .endr
-.endm
+// Registers by column
 
 .macro move_out_of from, to
   move \to, \from
