@@ -46,11 +46,21 @@ std::string adoptionNote(const CheckOptions& options, const BackendIdentity& bac
   for (const std::string& arch : options.selection.archs) words.insert(words.end(), {"--arch", arch});
   for (const std::string& host : options.hosts) words.insert(words.end(), {"--host", host});
   if (options.selection.tier != "quick") words.insert(words.end(), {"--tier", options.selection.tier});
-  if (isCommand || options.source || ownRecordings)
+  if (options.selection.kernel) words.insert(words.end(), {"--kernel", *options.selection.kernel});
+  if (isCommand || options.source || options.selection.kernel || ownRecordings)
     words.insert(words.end(), {"--baseline", "baseline.toml"});
   words.emplace_back("--update-baseline");
   return fmt::format("{} {} has no baseline{}. To adopt today's state: {}", backend.name, backend.version,
                      ownRecordings ? " for your recordings" : "", joinShellWords(words));
+}
+
+// None for the tier's. A misspelt one is refused here, before any guest boots.
+std::vector<std::string> namesAsked(const CheckOptions& options) {
+  std::vector<std::string> names = options.backends;
+  if (options.source) return {*options.source};
+  for (const std::string& name : names) hostsOf(name, *allArchs()[0]);
+  if (options.backendCommand) names.push_back(*options.backendCommand);
+  return names;
 }
 
 void requireUsableOutputs(const CheckOptions& options) {
@@ -78,14 +88,15 @@ ExitCode check(const CheckOptions& options) {
   if (options.shard) shard = {.shard = parseShard(*options.shard), .strict = options.strict};
   BaselineStore baselines(options.baseline, shippedBaselineFolder(), options.updateBaseline);
   const RecordingFilter filter = options.selection.filter();
-  const std::vector<SelectedRecording> recordings = selectRecordings(filter);
+  const std::vector<SelectedRecording> recordings = options.selection.select(namesAsked(options));
   const bool ownRecordings = std::ranges::any_of(recordings, isOwn);
   if (ownRecordings && options.updateBaseline && !options.baseline)
     throw Error("the shipped baselines are for the shipped recordings; add --baseline FILE for your own");
 
   const std::vector<BackendSource> backends =
-      options.source ? std::vector{buildBackend(*options.source, options.backends, recordings)}
-                     : selectBackends(options.backends, options.backendCommand, filter.tier, selectHosts(options.hosts));
+      options.source
+          ? std::vector{buildBackend(*options.source, options.backends, recordings)}
+          : selectBackends(options.backends, options.backendCommand, filter.tier, selectHosts(options.hosts));
   engineOptions.needsEveryBackend = !options.backends.empty() || options.backendCommand;
   Listings listings;
   engineOptions.pinOwnRecordings = options.baseline.has_value();
@@ -94,10 +105,10 @@ ExitCode check(const CheckOptions& options) {
   for (const Contestant& contestant : engine.contestants()) baselines.prepare(contestant.run);
   Scope scope{filter.takesEveryCase(), [](const Run& run) { return functionsThatRan(run.recording); }};
   if (shard) {
-    shard->setup =
-        describeSetup(recordings, engine.contestants(), baselines.contents(),
-                      fmt::format("{}, {}{}", scope.everyCase ? "every case" : "chosen cases",
-                                  options.selection.everyOrder ? "--every-order" : "usual orders", options.selection.everySample ? ", --every-sample" : ""));
+    shard->setup = describeSetup(recordings, engine.contestants(), baselines.contents(),
+                                 fmt::format("{}, {}{}", scope.everyCase ? "every case" : "chosen cases",
+                                             options.selection.everyOrder ? "--every-order" : "usual orders",
+                                             options.selection.everySample ? ", --every-sample" : ""));
     narrow(*shard, recordings, engine, scope);
   }
   std::vector<Run> runs = [&] {
@@ -130,8 +141,10 @@ void addCheck(CLI::App& app, ExitCode& exitCode) {
   const auto options = std::make_shared<CheckOptions>();
   CLI::App* command = app.add_subcommand("check", "Hold unwinders to the golden chains of recordings");
   options->selection.addTo(*command);
-  addValue(*command, "--backend", options->backends, "NAME", "A built-in backend; by default, those of the tier");
-  addValue(*command, "--host", options->hosts, "ARCH", "Run the backends as programs of this architecture, or 'all'");
+  addValue(*command, "--backend", options->backends, "NAME",
+           "A built-in backend; by default, those of the tier");
+  addValue(*command, "--host", options->hosts, "ARCH",
+           "Run the backends as programs of this architecture, or 'all'");
   command->add_option("--backend-command", options->backendCommand, "A backend of your own; no shell runs it")
       ->type_name("CMD");
   command
@@ -154,6 +167,7 @@ void addCheck(CLI::App& app, ExitCode& exitCode) {
       "Examples:\n"
       "  unwindcheck check --backend libdw --arch arm64 --case 'signal/*'\n"
       "  unwindcheck check --source ~/libunwind --html report.html\n"
+      "  unwindcheck check --kernel linux/arch/x86/boot/bzImage --case 'kernel-entry/*'\n"
       "  unwindcheck check --shard 1/4 --json shard-1.json");
   command->callback([options, &exitCode] { exitCode = check(*options); });
 }

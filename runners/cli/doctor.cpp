@@ -4,6 +4,7 @@
 #include "cli/subcommands.hpp"
 #include "judge/baseline_store.hpp"
 #include "judge/selection.hpp"
+#include "recording/live_answers.hpp"
 #include "recording/reader.hpp"
 #include "support/scratch_directory.hpp"
 #include "support/wording.hpp"
@@ -63,7 +64,9 @@ class Doctor {
 
   void examineBackends() try {
     selectBackends({}, std::nullopt);
-    for (const std::string& name : builtInBackends()) examineBackend(name);
+    for (const std::string& name : builtInBackends()) {
+      if (!isLiveBackend(name)) examineBackend(name);
+    }
   } catch (const std::exception& error) {
     broken(error.what());
   }
@@ -78,7 +81,8 @@ class Doctor {
         archs += fmt::format(" {}", arch->name);
       } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): the list of architectures says so
       } catch (const NotBuilt& error) {
-        if (std::ranges::count(builtInBackends(Tier::quick), name) == 0) return missing("the backend " + name, error.what());
+        if (std::ranges::count(builtInBackends(Tier::quick), name) == 0)
+          return missing("the backend " + name, error.what());
         broken(error.what());
       } catch (const Error& error) {
         broken(fmt::format("{} for {}: {}", name, arch->name, error.what()));

@@ -4,6 +4,7 @@
 
 #include "cli/subcommands.hpp"
 #include "judge/selection.hpp"
+#include "recording/live_answers.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -26,6 +27,10 @@ void printTable(const Table& table) {
 Table backends() {
   Table table{{"BACKEND", "VERSION", "REPORTS", "ARCHITECTURES"}};
   for (const std::string& name : builtInBackends()) {
+    if (isLiveBackend(name)) {
+      table.push_back({name, "the guest's", "PCs", "those of --tier system"});
+      continue;
+    }
     std::map<std::vector<std::string>, std::vector<std::string_view>> archsByRow;
     for (const Arch* arch : allArchs()) {
       std::vector<std::string> row{name, "-", "nothing; see `unwindcheck doctor`"};

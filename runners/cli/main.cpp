@@ -6,6 +6,7 @@
 #include "support/interrupt.hpp"
 #include "support/suggestion.hpp"
 #include "support/text.hpp"
+#include "system/guest.hpp"
 
 namespace unwindcheck {
 namespace {
@@ -73,6 +74,9 @@ int main(int argc, char** argv) {
   try {
     handleInterrupts();
     return static_cast<int>(run(argc, argv));
+  } catch (const GuestFailure& failure) {
+    std::fprintf(stderr, "unwindcheck: %s\n", failure.what());
+    return static_cast<int>(ExitCode::couldNotCheck);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "unwindcheck: %s\n", printable(error.what()).c_str());
     return static_cast<int>(ExitCode::couldNotCheck);

@@ -8,6 +8,7 @@
 
 #include "judge/engine.hpp"
 #include "support/error.hpp"
+#include "system/tier.hpp"
 
 namespace unwindcheck {
 
@@ -27,6 +28,7 @@ struct SelectionOptions {
   std::vector<std::string> archs;
   std::vector<std::string> cases;
   std::string tier = "quick";
+  std::optional<std::string> kernel;
   bool everyOrder = false;
   bool everySample = false;
   unsigned jobs = usableProcessors();
@@ -38,8 +40,10 @@ struct SelectionOptions {
     addValue(command, "--arch", archs, "ARCH", "Only recordings of this architecture");
     addValue(command, "--case", cases, "GLOB", "Only these cases, such as 'signal/*'");
     command.add_option("--tier", tier, "How much of the shipped corpus")
-        ->check(CLI::IsMember({"quick", "full"}))
+        ->check(CLI::IsMember({"quick", "full", "system"}))
         ->capture_default_str()
+        ->excludes(given);
+    addValue(command, "--kernel", kernel, "IMAGE", "The system tier with this build of Linux")
         ->excludes(given);
     command.add_flag("--every-order", everyOrder,
                      "Also ask cold and shuffled, as is done for the committed recordings");
@@ -53,7 +57,14 @@ struct SelectionOptions {
   }
 
   RecordingFilter filter() const {
-    return {{recordings.begin(), recordings.end()}, tierNamed(tier), archs, cases};
+    if (kernel && tier == "full") throw Error("--kernel is for the system tier; leave --tier full out");
+    return {{recordings.begin(), recordings.end()}, kernel ? Tier::system : tierNamed(tier), archs, cases};
+  }
+
+  // Those of the system tier are made now, as far as `backends` need them.
+  std::vector<SelectedRecording> select(const std::vector<std::string>& backends) const {
+    if (filter().tier != Tier::system) return selectRecordings(filter());
+    return recordSystemTier({filter(), kernel, backends, jobs});
   }
 
   EngineOptions engine() const {

@@ -117,9 +117,13 @@ std::string excerptNote(const FindingQuery& query, const Subject& subject,
 
 SelectedRecording recordingOf(const FindingId& id, const std::vector<Path>& paths) {
   Words cases;
-  for (const Tier tier : {Tier::quick, Tier::full}) {
-    if (tier == Tier::full && (!paths.empty() || !hasFullTier())) break;
-    for (const SelectedRecording& recording : selectRecordings({paths, tier})) {
+  std::vector<RecordingFilter> places{{paths}};
+  if (paths.empty()) {
+    if (hasFullTier()) places.push_back({.tier = Tier::full});
+    for (const Path& folder : latestSystemRecordings()) places.push_back({{folder}});
+  }
+  for (const RecordingFilter& place : places) {
+    for (const SelectedRecording& recording : selectRecordings(place)) {
       if (recording.arch != id.arch) continue;
       if (cases.emplace_back(escapeName(recording.caseName)) == id.caseName) return recording;
     }
@@ -138,7 +142,8 @@ std::string reportFinding(const FindingQuery& query) {
 
   const Subject subject(query.recording.path, query.sample ? *query.sample : telltaleSample(*finding));
   const Investigation investigation =
-      investigate(query.backend, subject, query.options, isAboutOrder(query.id));
+      investigate(backendFor(query.backend, query.recording).value_or(query.backend), subject, query.options,
+                  isAboutOrder(query.id));
   std::string text = explanationText(subject, investigation, query.id) + '\n';
   text += finding != nullptr ? standingOf(*finding, results.runs.front())
                              : "No sample of the recording has this finding.\n";

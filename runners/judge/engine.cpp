@@ -1,11 +1,11 @@
 #include "judge/engine.hpp"
 
-
 #include <algorithm>
 #include <mutex>
 #include <set>
 #include <thread>
 
+#include "recording/live_answers.hpp"
 #include "recording/reader.hpp"
 
 namespace unwindcheck {
@@ -13,23 +13,35 @@ namespace unwindcheck {
 Engine::Engine(std::vector<SelectedRecording> recordings, const std::vector<BackendSource>& backends,
                const EngineOptions& options)
     : recordings_(std::move(recordings)), options_(options) {
-  // One for each architecture; a shipped one if there is any, so that its baselines are read before the work.
-  std::map<std::string_view, const SelectedRecording*> examples;
-  for (const SelectedRecording& recording : recordings_) {
-    const SelectedRecording*& example = examples[recording.arch->name];
-    if (example == nullptr || example->origin == Origin::own) example = &recording;
-  }
+  std::map<std::string_view, std::vector<const SelectedRecording*>> byArch;
+  for (const SelectedRecording& recording : recordings_) byArch[recording.arch->name].push_back(&recording);
   std::set<std::string> able;
-  for (const auto& [archName, selected] : examples) {
+  std::set<std::string> idle;
+  for (auto& [archName, examples] : byArch) {
+    // A shipped one if there is any, so that its baselines are read before the work.
+    std::ranges::stable_partition(examples,
+                                  [](const auto* example) { return example->origin != Origin::own; });
     for (const BackendSource& backend : backends) {
-      const BackendSpec spec = backend(*selected->arch);
-      if (enrol(spec, *selected)) able.insert(spec.name);
+      const BackendSpec spec = backend(*examples[0]->arch);
+      const auto example = std::ranges::find_if(
+          examples, [&](const auto* each) { return backendFor(spec, *each).has_value(); });
+      if (example == examples.end()) {
+        idle.insert(spec.name);
+      } else if (enrol(spec, **example)) {
+        able.insert(spec.name);
+      }
     }
   }
   for (const UnsupportedPair& pair : unsupported_) {
     if (able.contains(pair.backend) || (!able.empty() && !options.needsEveryBackend)) continue;
     throw Error("{} on {} does not support {} ({}), so it has nothing to check; try another --host or --arch",
                 pair.backend, pair.host, pair.arch, pair.reason);
+  }
+  for (const std::string& name : idle) {
+    if (able.contains(name) || (!able.empty() && !options.needsEveryBackend)) continue;
+    throw Error("{} has nothing to check: {}", name,
+                isLiveBackend(name) ? "it answers only in a guest; use --tier system, with cases that it has"
+                                    : "only the kernel's own unwinders answer samples of a kernel");
   }
 }
 
@@ -40,14 +52,18 @@ bool Engine::enrol(const BackendSpec& spec, const SelectedRecording& example) {
           .origin = example.origin};
   try {
     const Word signatureMask = Recording(example.path).info().signatureMask;
-    run.backend = BackendSession(spec, *run.arch, signatureMask, {}, options_.backend).identity();
+    run.backend = BackendSession(backendFor(spec, example).value_or(spec), *run.arch, signatureMask, {},
+                                 options_.backend)
+                      .identity();
   } catch (const Unsupported& reason) {
     unsupported_.insert({spec.name, run.host, std::string(run.arch->name), reason.what()});
     return false;
   }
-  if (std::ranges::any_of(contestants_, [&](const Contestant& other) { return other.run.key() == run.key(); }))
+  if (std::ranges::any_of(contestants_,
+                          [&](const Contestant& other) { return other.run.key() == run.key(); }))
     throw Error("two backends call themselves {}; check them one at a time", run.backend.name);
-  contestants_.push_back({.spec = spec, .run = run, .takesSubset = run.backend.pace == Pace::slow && !options_.everySample});
+  contestants_.push_back(
+      {.spec = spec, .run = run, .takesSubset = run.backend.pace == Pace::slow && !options_.everySample});
   return true;
 }
 
@@ -66,10 +82,11 @@ class Engine::Work {
       std::vector<std::size_t> asked;
       std::vector<Contestant> contestants;
       for (std::size_t i = 0; i < runs_.size(); ++i) {
-        if (engine_.contestants_[i].run.arch != engine_.recordings_[recording].arch) continue;
-        if (hasGivenUp(i, recording)) continue;
+        const std::optional<BackendSpec> spec = specFor(i, recording);
+        if (!spec || hasGivenUp(i, recording)) continue;
         asked.push_back(i);
         Contestant& contestant = contestants.emplace_back(engine_.contestants_[i]);
+        contestant.spec = *spec;
         contestant.run = emptyRun(i, recording);
         contestant.inEveryOrder =
             engine_.options_.everyOrder || engine_.recordings_[recording].origin == Origin::committed;
@@ -96,17 +113,22 @@ class Engine::Work {
     std::vector<Run> all;
     for (std::size_t i = 0; i < runs_.size(); ++i) {
       for (std::size_t recording = 0; recording < engine_.recordings_.size(); ++recording) {
-        if (engine_.contestants_[i].run.arch != engine_.recordings_[recording].arch) continue;
+        if (!specFor(i, recording)) continue;
         // What a thread did ahead of the decision is dropped, as one thread alone would not have done it.
         all.push_back(hasGivenUp(i, recording) ? emptyRun(i, recording) : std::move(runs_[i].at(recording)));
       }
     }
-    std::ranges::sort(
-        all, {}, &Run::key);
+    std::ranges::sort(all, {}, &Run::key);
     return all;
   }
 
  private:
+  // Nothing if the contestant is not asked about the recording.
+  std::optional<BackendSpec> specFor(std::size_t contestant, std::size_t recording) const {
+    if (engine_.contestants_[contestant].run.arch != engine_.recordings_[recording].arch) return std::nullopt;
+    return backendFor(engine_.contestants_[contestant].spec, engine_.recordings_[recording]);
+  }
+
   bool hasGivenUp(std::size_t contestant, std::size_t recording) const {
     std::uint64_t earlier = 0;
     for (const auto& [other, count] : timeouts_[contestant]) earlier += other < recording ? count : 0;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "judge/shell_words.hpp"
+#include "recording/live_answers.hpp"
 #include "recording/reader.hpp"
 #include "support/install_layout.hpp"
 #include "support/suggestion.hpp"
@@ -57,7 +58,8 @@ class Origins {
  public:
   Origin of(const Path& file) const {
     if (isInside(file, committed_)) return Origin::committed;
-    return isInside(file, quick_) || isInside(file, full_) ? Origin::built : Origin::own;
+    return isInside(file, quick_) || isInside(file, full_) || isInside(file, system_) ? Origin::built
+                                                                                      : Origin::own;
   }
 
  private:
@@ -68,7 +70,35 @@ class Origins {
   Path committed_ = fs::weakly_canonical(committedFolder());
   Path quick_ = fs::weakly_canonical(builtFolder(Tier::quick));
   Path full_ = fs::weakly_canonical(builtFolder(Tier::full));
+  Path system_ = fs::weakly_canonical(systemFolder());
 };
+
+void requireDistinctCases(const std::vector<SelectedRecording>& recordings) {
+  std::map<std::pair<const Arch*, std::string_view>, const Path*> seen;
+  for (const SelectedRecording& recording : recordings) {
+    const auto [other, isNew] = seen.try_emplace({recording.arch, recording.caseName}, &recording.path);
+    if (isNew) continue;
+    throw Error("{} and {} both hold the case {} for {}; check them one at a time", other->second->string(),
+                recording.path.string(), recording.caseName, recording.arch->name);
+  }
+}
+
+bool hasChoiceOfHosts(std::string_view backend) {
+  return std::ranges::any_of(allArchs(),
+                             [&](const Arch* arch) { return hostsOf(backend, *arch).size() > 1; });
+}
+
+}  // namespace
+
+std::set<std::string> selectHosts(std::span<const std::string> names) {
+  std::set<std::string> hosts;
+  for (const std::string& name : names) {
+    if (name != "all") hosts.emplace(archNamed(name).name);
+    for (const Arch* arch : name == "all" ? allArchs() : std::span<const Arch* const>())
+      hosts.emplace(arch->name);
+  }
+  return hosts;
+}
 
 void keepMatching(const RecordingFilter& filter, std::vector<SelectedRecording>& recordings) {
   std::set<const Arch*> archs;
@@ -100,29 +130,26 @@ void keepMatching(const RecordingFilter& filter, std::vector<SelectedRecording>&
   }
 }
 
-void requireDistinctCases(const std::vector<SelectedRecording>& recordings) {
-  std::map<std::pair<const Arch*, std::string_view>, const Path*> seen;
-  for (const SelectedRecording& recording : recordings) {
-    const auto [other, isNew] = seen.try_emplace({recording.arch, recording.caseName}, &recording.path);
-    if (isNew) continue;
-    throw Error("{} and {} both hold the case {} for {}; check them one at a time", other->second->string(),
-                recording.path.string(), recording.caseName, recording.arch->name);
+Path systemFolder() { return shareDirectory() / "recordings-system"; }
+
+std::vector<Path> versionsByUse(const Path& trial) {
+  std::vector<Path> versions;
+  for (const fs::directory_entry& version : fs::directory_iterator(trial)) {
+    // One that is still being made has an extension.
+    if (!version.path().has_extension()) versions.push_back(version);
   }
+  std::ranges::sort(versions, std::greater(), [](const Path& version) { return last_write_time(version); });
+  return versions;
 }
 
-bool hasChoiceOfHosts(std::string_view backend) {
-  return std::ranges::any_of(allArchs(), [&](const Arch* arch) { return hostsOf(backend, *arch).size() > 1; });
-}
-
-}  // namespace
-
-std::set<std::string> selectHosts(std::span<const std::string> names) {
-  std::set<std::string> hosts;
-  for (const std::string& name : names) {
-    if (name != "all") hosts.emplace(archNamed(name).name);
-    for (const Arch* arch : name == "all" ? allArchs() : std::span<const Arch* const>()) hosts.emplace(arch->name);
+std::vector<Path> latestSystemRecordings() {
+  std::vector<Path> folders;
+  if (!is_directory(systemFolder())) return folders;
+  for (const fs::directory_entry& trial : fs::directory_iterator(systemFolder())) {
+    if (const std::vector<Path> versions = versionsByUse(trial); !versions.empty())
+      folders.push_back(versions[0]);
   }
-  return hosts;
+  return folders;
 }
 
 bool hasFullTier() {
@@ -139,7 +166,9 @@ std::vector<SelectedRecording> selectRecordings(const RecordingFilter& filter) {
     const Recording recording(path);
     const auto [canonical, isNew] = seen.insert(fs::weakly_canonical(path));
     const RecordingInfo& info = recording.info();
-    if (isNew) recordings.push_back({path, origins.of(*canonical), info.arch, info.name, info.samples});
+    if (isNew)
+      recordings.push_back(
+          {path, origins.of(*canonical), info.arch, info.name, info.samples, info.tracer == kKernelTracer});
   }
   keepMatching(filter, recordings);
   requireDistinctCases(recordings);
@@ -152,8 +181,17 @@ std::vector<SelectedRecording> selectRecordings(const RecordingFilter& filter) {
   return recordings;
 }
 
+std::optional<BackendSpec> backendFor(BackendSpec backend, const SelectedRecording& recording) {
+  if (!isLiveBackend(backend.name)) return recording.ofKernel ? std::nullopt : std::optional(backend);
+  const Path answers = liveAnswersOf(recording.path, backend.name);
+  if (!exists(answers)) return std::nullopt;
+  if (!backend.command.empty()) backend.command.push_back(answers);
+  return backend;
+}
+
 std::vector<BackendSource> selectBackends(std::vector<std::string> names,
-                                          const std::optional<std::string>& command, Tier tier, const std::set<std::string>& hosts) {
+                                          const std::optional<std::string>& command, Tier tier,
+                                          const std::set<std::string>& hosts) {
   if (names.empty() && !command) {
     names = builtInBackends(Tier::quick);
     if (tier != Tier::quick) std::ranges::copy(builtInBackends(tier), std::back_inserter(names));

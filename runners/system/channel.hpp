@@ -3,22 +3,21 @@
 
 #include <unistd.h>
 
-#include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/wire.hpp"
 
 namespace unwindcheck {
 
 using MessageLength = std::uint32_t;
 
-inline Bytes framed(ByteView message) {
-  const auto length = static_cast<MessageLength>(message.size());
-  const auto* start = reinterpret_cast<const std::uint8_t*>(&length);
-  Bytes frame(sizeof length + message.size());
-  std::copy(message.begin(), message.end(), std::copy_n(start, sizeof length, frame.begin()));
+inline WireWriter framed(ByteView message) {
+  WireWriter frame;
+  frame.fixed(static_cast<MessageLength>(message.size()));
+  frame.raw(message);
   return frame;
 }
 
-inline void sendToHost(ByteView message) { writeAll(STDOUT_FILENO, framed(message)); }
+inline void sendToHost(ByteView message) { writeAll(STDOUT_FILENO, framed(message).bytes()); }
 
 inline Bytes receiveFromHost() {
   const auto fill = [](void* start, std::size_t size) {

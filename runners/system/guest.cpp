@@ -10,6 +10,7 @@
 #include "support/child_process.hpp"
 #include "support/install_layout.hpp"
 #include "support/scratch_directory.hpp"
+#include "support/text.hpp"
 #include "support/wire.hpp"
 #include "system/channel.hpp"
 #include "system/console.hpp"
@@ -88,7 +89,9 @@ class GuestMachine::State {
   void requireAlive() {
     const std::optional<ExitStatus> qemuEnd = qemu_->waitFor(0s);
     const std::string text = console();
-    if (qemuEnd) throw failure(qemuEnd->succeeded() ? "the kernel reset the machine" : "QEMU ended with " + qemuEnd->describe());
+    if (qemuEnd)
+      throw failure(qemuEnd->succeeded() ? "the kernel reset the machine"
+                                         : "QEMU ended with " + qemuEnd->describe());
     // After a panic QEMU ends by itself, with the whole of it on the console.
     if (text.find(kCannotStart) != std::string::npos && fatalEventIn(text)) throw failure("");
     const Time::time_point now = Time::now();
@@ -109,10 +112,13 @@ class GuestMachine::State {
     if (!details.empty()) {
       details.insert(0, "\nThe end of its console:");
     } else if (release.empty()) {
-      details = fmt::format("\nIts console is empty; a kernel needs {}=y to print there.", machineOf(arch).consoleOption);
+      details = fmt::format("\nIts console is empty; a kernel needs {}=y to print there.",
+                            machineOf(arch).consoleOption);
     }
-    if (const std::string said = endOf(readFile(qemuOutput_.path())); !said.empty()) details += "\nQEMU said:" + said;
-    return GuestFailure("the {} guest failed: {}{}", arch.name, fatalEventIn(text).value_or(std::string(cause)), details);
+    if (const std::string said = endOf(readFile(qemuOutput_.path())); !said.empty())
+      details += "\nQEMU said:" + said;
+    return GuestFailure("the {} guest failed: {}{}", arch.name, fatalEventIn(text).value_or(printable(cause)),
+                        details);
   }
 
   const Arch& arch;
@@ -173,7 +179,7 @@ Bytes GuestMachine::receive(std::size_t count) {
   return bytes;
 }
 
-void GuestMachine::sendMessage(ByteView message) { send(framed(message)); }
+void GuestMachine::sendMessage(ByteView message) { send(framed(message).bytes()); }
 
 Bytes GuestMachine::receiveMessage() {
   return receive(WireReader(receive(sizeof(MessageLength))).fixed<MessageLength>());
@@ -195,7 +201,8 @@ void GuestMachine::finish() {
 FileDescriptor GuestMachine::takeGdbSocket() { return std::move(state_->gdb); }
 
 std::string GuestMachine::monitor(std::string_view command) {
-  return state_->askMonitor({{"execute", "human-monitor-command"}, {"arguments", {{"command-line", command}}}});
+  return state_->askMonitor(
+      {{"execute", "human-monitor-command"}, {"arguments", {{"command-line", command}}}});
 }
 
 std::string GuestMachine::console() const { return state_->console(); }
@@ -205,8 +212,8 @@ GuestFailure GuestMachine::failure(std::string_view cause) const { return state_
 Path guestProgram(const Arch& arch, std::string_view name) {
   Path program = libraryDirectory() / "hosts" / arch.name / name;
   if (!exists(program)) {
-    throw Error("the guest's program {} for {} is not built; run 'cmake --build build --target system-tier'", name,
-                arch.name);
+    throw Error("the guest's program {} for {} is not built; run 'cmake --build build --target system-tier'",
+                name, arch.name);
   }
   return program;
 }

@@ -1,0 +1,35 @@
+// More guests that go wrong, which take longer to tell.
+#include "system/guest_testing.hpp"
+
+namespace unwindcheck {
+namespace {
+
+using namespace std::chrono_literals;
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+
+TEST(SlowGuest, TellsOfAProgramThatEndsTooEarly) {
+  const std::string failure =
+      failureOf(optionsFor("x86_64"), [](GuestMachine& guest) { ask(guest, "exit 3"); });
+  EXPECT_THAT(failure, AllOf(HasSubstr("the program ended too early, with exit status 3"),
+                             HasSubstr("  | last \\x1b[2J words")));
+}
+
+TEST(SlowGuest, GivesUpOnAProgramThatHangs) {
+  GuestOptions options = optionsFor("i686");
+  options.timeLimit = 60s;
+  const std::string failure = failureOf(options, [](GuestMachine& guest) {
+    EXPECT_EQ(ask(guest, "hello"), "hello");
+    guest.receiveMessage();
+  });
+  EXPECT_THAT(failure, HasSubstr("it did not finish within 60 s"));
+}
+
+TEST(SlowGuest, TellsOfAKernelThatTakesNoInitramfs) {
+  GuestOptions options = optionsFor("aarch64");
+  options.kernelArguments = {"rdinit=/none"};
+  EXPECT_THAT(failureOf(options), HasSubstr("build it with CONFIG_BLK_DEV_INITRD=y"));
+}
+
+}  // namespace
+}  // namespace unwindcheck
