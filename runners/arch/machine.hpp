@@ -22,8 +22,9 @@ struct Machine {
   bool (*canBoot)(std::span<const std::uint8_t> image);
   // What a build of Linux calls such a file.
   std::string_view imageName;
-  // The architecture of the 32-bit tasks that the kernel runs too; empty for none.
-  std::string_view compatArch;
+  // What perf_event_attr::bp_len must be for a breakpoint on an instruction, whatever the task's
+  // architecture.
+  unsigned breakpointLength;
 };
 
 const Machine& machineOf(const Arch& arch);

@@ -26,12 +26,15 @@ std::optional<std::string> fatalEventIn(std::string_view console) {
   if (auto cause = restOfLine(console, kCannotStart)) return cause;
   const std::optional<std::string> panic = restOfLine(console, "Kernel panic - not syncing: ");
   if (!panic) return std::nullopt;
-  const bool foundNoInit = panic->starts_with("VFS: Unable to mount root") || panic->starts_with("No working init");
+  const bool foundNoInit =
+      panic->starts_with("VFS: Unable to mount root") || panic->starts_with("No working init");
   return fmt::format("the kernel panicked: {}{}", *panic,
                      foundNoInit ? "; build it with CONFIG_BLK_DEV_INITRD=y and CONFIG_BINFMT_ELF=y" : "");
 }
 
-std::optional<std::string> programEndIn(std::string_view console) { return restOfLine(console, kProgramEnded); }
+std::optional<std::string> programEndIn(std::string_view console) {
+  return restOfLine(console, kProgramEnded);
+}
 
 std::string endOf(std::string_view console) {
   std::istringstream lines{std::string(console)};

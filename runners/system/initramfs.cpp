@@ -22,8 +22,9 @@ ByteView Initramfs::finish() {
 void Initramfs::add(std::string_view name, unsigned mode, ByteView content, Device device) {
   archive_.raw(asBytes("070701"));
   // Inode, mode, user, group, links, time, size, its device, the device that it is, name size, checksum.
-  for (const std::size_t field : std::initializer_list<std::size_t>{
-           ++entries_, mode, 0, 0, 1, 0, content.size(), 0, 0, device.major, device.minor, name.size() + 1, 0})
+  for (const std::size_t field :
+       std::initializer_list<std::size_t>{++entries_, mode, 0, 0, 1, 0, content.size(), 0, 0, device.major,
+                                          device.minor, name.size() + 1, 0})
     archive_.raw(asBytes(fmt::format("{:08x}", field)));
   archive_.raw(asBytes(name));
   archive_.fixed('\0');

@@ -15,9 +15,12 @@ namespace fs = std::filesystem;
 
 // Where a build of Linux has them, in the order of loading. Which of them exist depends on the version.
 constexpr std::array kChannelDrivers{
-    "drivers/virtio/virtio_ring.ko",           "drivers/virtio/virtio.ko",
-    "drivers/virtio/virtio_pci_modern_dev.ko", "drivers/virtio/virtio_pci_legacy_dev.ko",
-    "drivers/virtio/virtio_pci.ko",            "drivers/char/virtio_console.ko",
+    "drivers/virtio/virtio_ring.ko",
+    "drivers/virtio/virtio.ko",
+    "drivers/virtio/virtio_pci_modern_dev.ko",
+    "drivers/virtio/virtio_pci_legacy_dev.ko",
+    "drivers/virtio/virtio_pci.ko",
+    "drivers/char/virtio_console.ko",
 };
 
 Path distributionFolder(const Arch& arch) { return shareDirectory() / "kernels" / arch.name; }

@@ -28,7 +28,9 @@ constexpr std::array kKernelArguments{
 
 void writeInitramfs(const GuestOptions& options, const Path& path) {
   Initramfs root;
-  const auto add = [&](std::string_view name, const Path& file) { root.addFile(name, MappedFile(file).bytes()); };
+  const auto add = [&](std::string_view name, const Path& file) {
+    root.addFile(name, MappedFile(file).bytes());
+  };
   add("init", guestProgram(*options.kernel.arch, "init"));
   root.addFolder(kModuleFolder);
   for (std::size_t i = 0; i < options.kernel.modules.size(); ++i)
@@ -61,7 +63,9 @@ std::vector<std::string> prepareLaunch(const GuestOptions& options, const Path& 
     words.emplace_back(option);
     words.emplace_back(value);
   };
-  const auto addSocket = [&](std::string_view name) { add("-chardev", fmt::format("socket,id={0},path={0}", name)); };
+  const auto addSocket = [&](std::string_view name) {
+    add("-chardev", fmt::format("socket,id={0},path={0}", name));
+  };
   add("-accel", "tcg");
   add("-machine", machine.board);
   add("-cpu", options.cpu.empty() ? machine.cpu : options.cpu);

@@ -26,6 +26,7 @@ extern const Machine kMachine{
     .consoleOption = "CONFIG_SERIAL_AMBA_PL011_CONSOLE",
     .canBoot = canBoot,
     .imageName = "arch/arm64/boot/Image",
+    .breakpointLength = 4,
 };
 
 }  // namespace unwindcheck::aarch64

@@ -16,6 +16,7 @@ extern const Machine kMachine{
     .consoleOption = "CONFIG_SERIAL_8250_CONSOLE",
     .canBoot = [](ByteView image) { return x86_family::isBzImage(image, false); },
     .imageName = "arch/x86/boot/bzImage",
+    .breakpointLength = 4,
 };
 
 }  // namespace unwindcheck::i686

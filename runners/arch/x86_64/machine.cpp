@@ -34,7 +34,7 @@ extern const Machine kMachine{
     .consoleOption = "CONFIG_SERIAL_8250_CONSOLE",
     .canBoot = canBoot,
     .imageName = "arch/x86/boot/bzImage",
-    .compatArch = "i686",
+    .breakpointLength = 8,
 };
 
 }  // namespace unwindcheck::x86_64
