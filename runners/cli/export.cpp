@@ -3,6 +3,7 @@
 #include "cli/selection_options.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/verbatim.hpp"
+#include "formats/core/core_export.hpp"
 #include "formats/perf_data.hpp"
 #include "judge/shell_words.hpp"
 #include "recording/perf_window.hpp"
@@ -121,10 +122,44 @@ void exportPerf(const Recording& recording, const ChosenSamples& samples, const 
              joinShellWords({"perf", "script", "--input", data, "--symfs", argumentFor(folder.path())}));
 }
 
+// Each core is a file of at least 12 KiB, and a recording may have millions of samples.
+constexpr std::uint64_t kDefaultCores = 1000;
+
+void exportCores(const Recording& recording, const ChosenSamples& samples, const ExportOptions& options) {
+  const std::uint64_t stride =
+      options.samples.empty() ? (recording.info().samples - 1) / kDefaultCores + 1 : 1;
+  OutputFolder folder(options.output);
+  CoreExport cores(recording, folder);
+  std::uint64_t written = 0;
+  std::optional<std::size_t> greatestDepth;
+  CoreExport::Files example;
+  samples.forEach([&](std::uint64_t number, const Entry& entry) {
+    if (number % stride != 0) return;
+    const CoreExport::Files files = cores.add(number, entry);
+    ++written;
+    if (const std::size_t depth = entry.truth.chains.front().callers.size(); depth > greatestDepth) {
+      greatestDepth = depth;
+      example = files;
+    }
+  });
+  folder.keep();
+
+  fmt::print("Wrote {} to {}; core.N is sample N.\n", counted(written, "core file"),
+             printable(folder.path().string()));
+  if (stride > 1)
+    fmt::print("That is one sample in {}; --sample chooses others, or all.\n", withCommas(stride));
+  const std::string core = argumentFor(folder.path() / example.core);
+  std::vector<std::string> gdb{"gdb-multiarch", "--core", core};
+  if (!example.program.empty()) gdb.push_back(argumentFor(folder.path() / example.program));
+  fmt::print("To open {}:\n  {}\n  {}\n", written == 1 ? "it" : "the deepest", joinShellWords(gdb),
+             joinShellWords({"eu-stack", "--core", core}));
+}
+
 void exportRecording(const ExportOptions& options) {
   const Recording recording(options.recording);
   const ChosenSamples samples(recording, options.samples);
   if (options.format == "perf") exportPerf(recording, samples, options);
+  if (options.format == "core") exportCores(recording, samples, options);
 }
 
 }  // namespace
@@ -134,7 +169,7 @@ void addExport(CLI::App& app) {
   CLI::App* command = app.add_subcommand("export", "Write a recording in a format that other tools read");
   command->add_option("RECORDING", options->recording, "A file that `record` wrote")->required();
   command->add_option("--format", options->format, "What to write")
-      ->check(CLI::IsMember({"perf"}))
+      ->check(CLI::IsMember({"perf", "core"}))
       ->required();
   command->add_option("-o,--output", options->output, "A new or empty folder")->type_name("PATH")->required();
   addValue(*command, "--sample", options->samples, "N|A-B", "Only these samples; repeatable")->delimiter(',');
@@ -150,9 +185,16 @@ void addExport(CLI::App& app) {
       ->transform(decimal());
   command->footer(
       "Examples:\n"
+      "  unwindcheck export app.ucr --format core --sample 120 -o app-core\n"
       "  unwindcheck export app.ucr --format perf -o app-perf\n"
       "  unwindcheck export app.ucr --format perf --sample 40-43 --kernel x86_64 -o app-perf");
-  command->callback([options] { exportRecording(*options); });
+  command->callback([options, command] {
+    for (const char* name : {"--registers", "--kernel", "--stack-size"}) {
+      if (options->format != "perf" && command->count(name) != 0)
+        throw Error("{} is for --format perf; leave it out", name);
+    }
+    exportRecording(*options);
+  });
 }
 
 }  // namespace unwindcheck
