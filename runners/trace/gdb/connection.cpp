@@ -6,16 +6,12 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "support/error.hpp"
+#include "trace/gdb/checksum.hpp"
 
 namespace unwindcheck {
 namespace {
-
-std::string checksumOf(std::string_view payload) {
-  return fmt::format("{:02x}", std::accumulate(payload.begin(), payload.end(), 0U) & 0xff);
-}
 
 // `*` repeats the character before it, as many more times as the character after it minus 29.
 std::string expandRuns(std::string_view payload) {
@@ -35,7 +31,7 @@ std::string expandRuns(std::string_view payload) {
 }  // namespace
 
 std::string GdbConnection::request(std::string_view packet) {
-  send(fmt::format("${}#{}", packet, checksumOf(packet)));
+  send(fmt::format("${}#{}", packet, gdbChecksum(packet)));
   while (true) {
     const std::size_t start = received_.find('$');
     const std::size_t end = received_.find('#', start);
@@ -44,7 +40,7 @@ std::string GdbConnection::request(std::string_view packet) {
       continue;
     }
     const std::string payload = received_.substr(start + 1, end - start - 1);
-    if (received_.substr(end + 1, 2) != checksumOf(payload))
+    if (received_.substr(end + 1, 2) != gdbChecksum(payload))
       throw Error("the GDB stub sent a wrong checksum");
     received_.erase(0, end + 3);
     send("+");
