@@ -2,15 +2,12 @@
 #include "backends/libunwind/adapter.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cstdio>
 #include <cstdlib>
 #include <limits>
 
 #include "backends/libunwind/fde_finder.hpp"
-
-#define UNWINDCHECK_QUOTE(tokens) #tokens
-#define UNWINDCHECK_TEXT_OF(macro) UNWINDCHECK_QUOTE(macro)
+#include "backends/libunwind/walk.hpp"
 
 namespace unwindcheck {
 namespace {
@@ -43,20 +40,11 @@ class SpinGuard {
   int reads_ = 0;
 };
 
-// Releases split "1.6.2" and "1.7-rc1" over these macros in different ways.
-std::string libraryVersion() {
-  const std::string extra = UNWINDCHECK_TEXT_OF(UNW_VERSION_EXTRA);
-  return fmt::format("{}.{}{}{}", UNWINDCHECK_TEXT_OF(UNW_VERSION_MAJOR),
-                     UNWINDCHECK_TEXT_OF(UNW_VERSION_MINOR), std::isdigit(extra[0]) != 0 ? "." : "", extra);
-}
-
 class LibunwindAdapter : public Adapter {
  public:
   explicit LibunwindAdapter(const Target& target)
       : arch_(*target.arch), signatureMask_(target.signatureMask) {
     if (arch_.name != UNWINDCHECK_TARGET) throw Error("this libunwind is built for {}", UNWINDCHECK_TARGET);
-    for (const RegisterInfo& info : arch_.registers)
-      numbers_[static_cast<std::size_t>(info.dwarf)] = info.libunwind;
 
     unw_accessors_t accessors{};
     accessors.find_proc_info = findProcInfo;
@@ -68,13 +56,11 @@ class LibunwindAdapter : public Adapter {
     accessors.resume = unavailable<UNW_EINVAL>;
     accessors.get_proc_name = unavailable<UNW_ENOINFO>;
     offerSignatureMask(accessors);
-    remote_.reset(unw_create_addr_space(&accessors, 0));
-    if (!remote_) throw Error("libunwind cannot make an address space");
-    unw_set_caching_policy(remote_.get(), UNW_CACHE_GLOBAL);
+    remote_ = makeLibunwindSpace(accessors);
   }
 
   BackendIdentity identity() const override {
-    return {.name = "libunwind", .version = libraryVersion(), .reportsSp = true, .reportsRegisters = true};
+    return {.name = "libunwind", .version = libunwindVersion(), .reportsSp = true, .reportsRegisters = true};
   }
 
   void setLayout(const AddressSpace& space) override {
@@ -86,50 +72,14 @@ class LibunwindAdapter : public Adapter {
 
   void dropCaches() override { unw_flush_cache(remote_.get(), 0, 0); }
 
-  // unw_init_remote takes frame 0's PC as exact, and unw_step leaves return addresses as they are, so no
-  // address needs adjusting.
   void unwind(const Sample& sample, FrameSink& frames) override {
     sample_ = &sample;
     spinGuard_.reset();
-    int status = unw_init_remote(&cursor_, remote_.get(), this);
-    if (status >= 0) {
-      for (Frame frame = frameAt(cursor_); frames.add(frame); frame = frameAt(cursor_)) {
-        status = unw_step(&cursor_);
-        if (status <= 0 || isEndMarker(cursor_, frame.pc)) break;
-      }
-    }
-    if (status < 0) frames.explain(unw_strerror(status));
+    walk_.run(remote_, this, frames);
   }
 
  private:
   static LibunwindAdapter& from(void* argument) { return *static_cast<LibunwindAdapter*>(argument); }
-
-  static Address pcAt(unw_cursor_t& cursor) {
-    unw_word_t pc = 0;
-    unw_get_reg(&cursor, UNW_REG_IP, &pc);
-    return pc;
-  }
-
-  // A return address of 0 ends a chain; some targets leave it to the client to see that. A signal that
-  // interrupted a call to address 0 is another matter. Some targets note that signal in the cursor, and
-  // others know it only by the code of the trampoline, at the PC before.
-  static bool isEndMarker(unw_cursor_t& cursor, Address previousPc) {
-    if (pcAt(cursor) != 0 || unw_is_signal_frame(&cursor) != 0) return false;
-    unw_cursor_t previous = cursor;
-    // This moves the cursor, although the write to the stack is refused.
-    unw_set_reg(&previous, UNW_REG_IP, static_cast<unw_word_t>(previousPc));
-    return unw_is_signal_frame(&previous) <= 0;
-  }
-
-  Frame frameAt(unw_cursor_t& cursor) const {
-    return recoveredFrame(arch_, pcAt(cursor), [&](DwarfReg reg, Word& value) {
-      unw_word_t word = 0;
-      const int status =
-          unw_get_reg(&cursor, static_cast<int>(numbers_[static_cast<std::size_t>(reg)]), &word);
-      value = word;
-      return status >= 0;
-    });
-  }
 
   template <int kError, typename... Arguments>
   static int unavailable(Arguments...) {
@@ -196,9 +146,7 @@ class LibunwindAdapter : public Adapter {
 
   const Arch& arch_;
   Word signatureMask_;
-  // By DWARF number.
-  std::array<LibunwindReg, kRegisterSlots> numbers_{};
-  std::unique_ptr<unw_addr_space, decltype(&unw_destroy_addr_space)> remote_{nullptr, unw_destroy_addr_space};
+  LibunwindSpace remote_{nullptr, unw_destroy_addr_space};
   const AddressSpace* space_ = nullptr;
   // By module, made on first use.
   std::vector<std::optional<FdeFinder>> finders_;
@@ -206,9 +154,7 @@ class LibunwindAdapter : public Adapter {
   Bytes debugFrames_;
   const Sample* sample_ = nullptr;
   SpinGuard spinGuard_;
-  // Used again and again, as a profiler does, so unw_init_remote must undo the last walk. It starts as zeros
-  // because on x86 and aarch64 unw_init_remote leaves eh_valid_mask as it finds it.
-  unw_cursor_t cursor_{};
+  LibunwindWalk walk_{arch_};
 };
 
 }  // namespace
