@@ -14,7 +14,9 @@ NOINLINE int ask_clock(uintptr_t function) {
   return opaque(((int (*)(int, void*))function)(CLOCK_MONOTONIC, result));
 }
 
-NOINLINE int ask_time_of_day(uintptr_t function) { return opaque(((int (*)(void*, void*))function)(result, NULL)); }
+NOINLINE int ask_time_of_day(uintptr_t function) {
+  return opaque(((int (*)(void*, void*))function)(result, NULL));
+}
 
 NOINLINE int ask_seconds(uintptr_t function) { return ((long (*)(void*))function)(NULL) == -1; }
 

@@ -47,6 +47,9 @@ class Diagnoser {
   // `sample` is what the backend was shown. The result is valid until the next call.
   const Diagnosis& diagnose(std::size_t layout, const Sample& sample, const Chain& chain);
 
+  // For others who follow the same tables, between calls.
+  cfi::Walker& walker() { return walker_; }
+
  private:
   Cause stepOut(Address pc, FrameKind kind, const Frame& caller);
   Cause endOfChain(Address pc, FrameKind kind);

@@ -64,6 +64,9 @@ std::string standingOf(const Finding& finding, const Run& run) {
       fmt::format("The finding has {}: {}{}\n", counted(finding.samples, "sample"), shortened(listed.text()),
                   listed.size() < finding.samples ? " and more" : "");
   if (isAboutOrder(finding.id)) text += fmt::format("The first is {}.\n", printable(finding.detail));
+  if (!finding.mixUp.empty())
+    text += fmt::format("{} {}. That fits each of its answers for this recording.\n", run.backend.name,
+                        finding.mixUp);
   if (!finding.worse.empty())
     text += fmt::format("It is worse than the baseline by {}\n", shortened(finding.worse));
   if (finding.isNew() && finding.worse.empty())

@@ -3,7 +3,7 @@ pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 unwindcheck_library(judge
   SOURCES verdict.cpp judge.cpp sample_set.cpp failures.cpp finding_id.cpp tally.cpp shell_words.cpp
           selection.cpp order_trial.cpp replay.cpp engine.cpp examination.cpp host_comparison.cpp subset.cpp baseline.cpp baseline_parser.cpp gate.cpp baseline_store.cpp
-          results.cpp shards.cpp
+          results.cpp shards.cpp mix_up.cpp mix_up_search.cpp
   LINK unwindcheck_backend_client unwindcheck_cfi unwindcheck_recording unwindcheck_process
        PkgConfig::tomlplusplus PkgConfig::xxhash)
 unwindcheck_test(judge
@@ -11,4 +11,5 @@ unwindcheck_test(judge
   LINK unwindcheck_judge)
 if(BUILD_TESTING)
   include(gate_tests.cmake)
+  add_subdirectory(miswiring)
 endif()

@@ -24,6 +24,7 @@ Examination::Examination(Contestant contestant, const Setting& setting, std::siz
       takesSubset_(contestant.takesSubset),
       judge_(contestant.run.backend),
       tally_(std::move(contestant.run), setting.functions),
+      mixUps_(setting.recording, setting.layouts, setting.walker),
       number_(number),
       observer_(setting.observer),
       digests_(digests) {
@@ -57,6 +58,7 @@ void Examination::judge(std::span<Question> questions, const NumberOf& numberOf)
     Judgement& judgement = judge_.judge(question.sampled(), entry.truth, answer, question);
     const std::string orderDetail = otherOrders_ ? otherOrders_->compare(index, judgement) : std::string();
     tally_.add(numberOf(index), entry, judgement, answer.detail, orderDetail);
+    mixUps_.hear(numberOf(index), entry, answer, judgement);
     if (digests_ != nullptr) digests_->add(numberOf(index), answer);
     if (observer_ != nullptr) observer_->hear(number_, entry, judgement);
     if (tally_.verdicts()[Verdict::timeout] == kTimeoutLimit) throw GiveUp();
@@ -83,6 +85,7 @@ void Examination::hear(std::span<Question> batch, std::uint64_t firstSample) {
 Run Examination::finish(std::uint64_t samples) {
   if (!held_.empty()) hearHeld();
   Run run = std::move(tally_).finish();
+  mixUps_.conclude(run.findings);
   run.outsideSubset = leftOut_;
   run.notChecked = samples - leftOut_ - run.verdicts.total();
   return run;

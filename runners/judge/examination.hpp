@@ -2,6 +2,7 @@
 #pragma once
 
 #include "judge/host_comparison.hpp"
+#include "judge/mix_up_search.hpp"
 #include "judge/order_trial.hpp"
 #include "judge/replay.hpp"
 #include "judge/tally.hpp"
@@ -21,6 +22,7 @@ class Examination {
     BackendOptions options;
     FunctionIndex& functions;
     ReplayObserver* observer;
+    cfi::Walker& walker;
   };
 
   // `number` is for the observer. `digests` may be null.
@@ -44,6 +46,7 @@ class Examination {
   bool takesSubset_;
   Judge judge_;
   Tally tally_;
+  MixUpSearch mixUps_;
   std::size_t number_;
   ReplayObserver* observer_;
   AnswerDigests* digests_;

@@ -32,11 +32,13 @@ std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, B
   if (std::ranges::any_of(contestants, &Contestant::takesSubset))
     subset.emplace(recording.arch(), layouts, isWrittenInAssembly(contestants.front().run));
   std::vector<AnswerDigests> digests(comparesHosts(contestants) ? contestants.size() : 0);
-  const Examination::Setting setting{recording, layouts, options, functions, observer.get()};
+  const Examination::Setting setting{recording, layouts,        options,
+                                     functions, observer.get(), diagnoser.walker()};
   std::list<Examination> examinations;
   for (Contestant& contestant : contestants) {
     const std::size_t number = examinations.size();
-    examinations.emplace_back(std::move(contestant), setting, number, digests.empty() ? nullptr : &digests[number]);
+    examinations.emplace_back(std::move(contestant), setting, number,
+                              digests.empty() ? nullptr : &digests[number]);
   }
 
   EntryReader reader(recording);

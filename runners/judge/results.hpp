@@ -47,6 +47,8 @@ struct Finding {
   Failures failures;
   // What the backend said about the first sample.
   std::string detail;
+  // "read x7 where sp was meant", if the answers prove that.
+  std::string mixUp;
 
   // The rest comes from the baseline.
   Status status = Status::unlisted;

@@ -22,6 +22,12 @@ class SampleSet {
   bool empty() const { return ranges_.empty(); }
   std::uint64_t size() const;
   std::uint64_t front() const { return ranges_.front().first; }
+  template <typename Visit>
+  void forEach(const Visit& visit) const {
+    for (const Range& range : ranges_) {
+      for (std::uint64_t sample = range.first; sample <= range.last; ++sample) visit(sample);
+    }
+  }
   // "3-7,9"
   std::string text() const;
 

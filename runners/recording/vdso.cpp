@@ -24,8 +24,9 @@ std::shared_ptr<const ElfImage> imageOf(ByteView bytes) {
 // The whole file is mapped, with its section headers, which linkers put last.
 Module vdsoAt(Address start, ByteView memory) {
   const auto padded = imageOf(memory);
-  std::uint64_t size = padded->arch().wordSize == sizeof(Elf64_Addr) ? endOfSectionHeaders<Elf64_Ehdr>(memory)
-                                                                     : endOfSectionHeaders<Elf32_Ehdr>(memory);
+  std::uint64_t size = padded->arch().wordSize == sizeof(Elf64_Addr)
+                           ? endOfSectionHeaders<Elf64_Ehdr>(memory)
+                           : endOfSectionHeaders<Elf32_Ehdr>(memory);
   for (const ElfImage::Segment& segment : padded->segments())
     size = std::max(size, segment.offset + segment.fileSize);
 

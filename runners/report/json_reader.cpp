@@ -72,6 +72,7 @@ Finding findingFrom(const Fields& fields) {
   Finding finding{.id = FindingId::parse(fields.text("id")),
                   .samples = fields.number("samples"),
                   .detail = fields.textIfAny("detail"),
+                  .mixUp = fields.textIfAny("mixUp"),
                   .status = fields.choice<Status>("status", kStatusNames),
                   .reason = fields.textIfAny("reason"),
                   .worse = fields.textIfAny("worse"),
@@ -128,7 +129,8 @@ Results resultsFrom(const Fields& report) {
     results.withoutBaseline.push_back(backendFrom(Fields(backend)));
   for (const Json& element : report.list("unsupported")) {
     const Fields pair(element);
-    results.unsupported.insert({pair.text("backend"), pair.text("host"), pair.text("arch"), pair.text("reason")});
+    results.unsupported.insert(
+        {pair.text("backend"), pair.text("host"), pair.text("arch"), pair.text("reason")});
   }
   if (report.has("shard")) {
     const Fields shard(report.object("shard"));

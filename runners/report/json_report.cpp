@@ -54,6 +54,7 @@ Json jsonOf(const Finding& finding, const Run& run) {
   if (!finding.worse.empty()) json["worse"] = finding.worse;
   if (!finding.better.empty()) json["better"] = finding.better;
   if (!finding.detail.empty()) json["detail"] = finding.detail;
+  if (!finding.mixUp.empty()) json["mixUp"] = finding.mixUp;
   return json;
 }
 
@@ -109,14 +110,16 @@ std::string jsonReport(const Results& results, bool withShardNotes) {
     append(runs, jsonOf(run));
     for (const Finding& finding : run.findings) append(findings, jsonOf(finding, run));
   }
-  for (const Finding& finding : results.fixed) append(findings, jsonOf(finding, runLike(finding.id, results)));
+  for (const Finding& finding : results.fixed)
+    append(findings, jsonOf(finding, runLike(finding.id, results)));
   std::string unsupported;
   for (const auto& [backend, host, arch, reason] : results.unsupported)
     append(unsupported, {{"backend", backend}, {"host", host}, {"arch", arch}, {"reason", reason}});
   std::string withoutBaseline;
   for (const BackendIdentity& backend : results.withoutBaseline) append(withoutBaseline, jsonOf(backend));
   return fmt::format(
-      "{{\"schema\": {},\n \"runs\": [{}],\n \"findings\": [{}],\n \"withoutBaseline\": [{}],\n \"unsupported\": [{}]{}}}\n",
+      "{{\"schema\": {},\n \"runs\": [{}],\n \"findings\": [{}],\n \"withoutBaseline\": [{}],\n "
+      "\"unsupported\": [{}]{}}}\n",
       kReportSchema, runs, findings, withoutBaseline, unsupported,
       results.shard && withShardNotes ? ",\n \"shard\": " + textOf(jsonOf(*results.shard, results)) : "");
 }

@@ -38,12 +38,12 @@ Conclusion Summary::outcome(bool strict) const {
 }
 
 std::string Summary::counts(bool strict) const {
-  return fmt::format("{}, {} known, {} fixed{}; {} judged{}{}.", counted(fresh.size(), "new finding"),
-                     withCommas(known), withCommas(stale.size()),
-                     strict && !stale.empty() ? " (--strict)" : "",
-                     counted(totals.verdicts.total(), "answer"),
-                     totals.notChecked > 0 ? ", " + withCommas(totals.notChecked) + " not checked" : "",
-  unsupportedPairs > 0 ? ", " + counted(unsupportedPairs, "unsupported pair") + " left out" : "");
+  return fmt::format(
+      "{}, {} known, {} fixed{}; {} judged{}{}.", counted(fresh.size(), "new finding"), withCommas(known),
+      withCommas(stale.size()), strict && !stale.empty() ? " (--strict)" : "",
+      counted(totals.verdicts.total(), "answer"),
+      totals.notChecked > 0 ? ", " + withCommas(totals.notChecked) + " not checked" : "",
+      unsupportedPairs > 0 ? ", " + counted(unsupportedPairs, "unsupported pair") + " left out" : "");
 }
 
 std::vector<std::string> limitsOf(const Results& results) {
@@ -52,20 +52,26 @@ std::vector<std::string> limitsOf(const Results& results) {
   for (const Run& run : results.runs) {
     const BackendIdentity& backend = run.backend;
     if (!backend.reportsSp || !backend.reportsRegisters)
-      judgedOnLess[backend.reportsSp ? " and SP" : backend.reportsRegisters ? " and registers" : ""].insert(backend.name);
+      judgedOnLess[backend.reportsSp          ? " and SP"
+                   : backend.reportsRegisters ? " and registers"
+                                              : ""]
+          .insert(backend.name);
     totals[run.label()].add(run);
   }
   std::vector<std::string> lines;
   lines.reserve(judgedOnLess.size());
   for (const auto& [extra, names] : judgedOnLess)
-    lines.push_back(fmt::format("{} {} judged on PCs{} only.", fmt::join(names, ", "), names.size() == 1 ? "is" : "are", extra));
+    lines.push_back(fmt::format("{} {} judged on PCs{} only.", fmt::join(names, ", "),
+                                names.size() == 1 ? "is" : "are", extra));
   for (const auto& [label, sums] : totals) {
     if (sums.outsideSubset == 0) continue;
     lines.push_back(fmt::format("{} is slow and got a subset: {} of {} (--every-sample gives all).", label,
-                                withCommas(sums.verdicts.total()), counted(sums.verdicts.total() + sums.outsideSubset, "sample")));
+                                withCommas(sums.verdicts.total()),
+                                counted(sums.verdicts.total() + sums.outsideSubset, "sample")));
   }
   for (const UnsupportedPair& pair : results.unsupported)
-    lines.push_back(fmt::format("Unsupported: {} on host {} for {}: {}", pair.backend, pair.host, pair.arch, pair.reason));
+    lines.push_back(fmt::format("Unsupported: {} on host {} for {}: {}", pair.backend, pair.host, pair.arch,
+                                pair.reason));
   return lines;
 }
 
@@ -79,6 +85,7 @@ std::string describeNew(const Finding& finding, std::size_t width) {
                                 ? ": " + shortened(describe(*finding.id.arch, finding.failures), width)
                                 : "; worse than the baseline by " + shortened(finding.worse, width);
   return printable(counted(finding.samples, "sample") + where +
+                   (finding.mixUp.empty() ? "" : "; " + finding.mixUp) +
                    (finding.detail.empty() ? "" : "; " + finding.detail));
 }
 

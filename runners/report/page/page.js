@@ -98,7 +98,7 @@ function findingsTable(title, findings, step, withCommand = false) {
       element('div', {class: 'faint'}, visible(`${finding.backend} · ${finding.arch} · ${finding.case}`))),
     numberCell(finding.samples),
     cell(line('Registers: ', finding.registers.join(', ')), line('Worse by ', clipped(finding.worse)),
-      line('Gone: ', clipped(finding.better)), line('', finding.detail), line('', finding.reason),
+      line('Gone: ', clipped(finding.better)), line('', finding.mixUp), line('', finding.detail), line('', finding.reason),
       withCommand && element('code', {}, `unwindcheck explain ${finding.id}`)));
   return findings.length === 0 ? [] : [
     heading(`${title} (${commas(findings.length)})`),
