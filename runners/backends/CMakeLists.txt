@@ -1,4 +1,5 @@
 include(sdk/sdk.cmake)
+include(sdk/install.cmake)
 unwindcheck_library(backend_client SOURCES backend_process.cpp built_in.cpp client.cpp module_files.cpp
                     LINK unwindcheck_backend_protocol unwindcheck_process unwindcheck_recording)
 

@@ -48,6 +48,7 @@ Message BackendProcess::receive(std::size_t maxBody, milliseconds timeout) {
 }
 
 void BackendProcess::exchange(milliseconds timeout) {
+  if (isEnding_ && unsentBytes() == 0) input_.writeEnd = {};
   const auto deadline = std::chrono::steady_clock::now() + timeout;
   for (milliseconds left = timeout; left.count() > 0;
        left = std::chrono::ceil<milliseconds>(deadline - std::chrono::steady_clock::now())) {

@@ -6,6 +6,9 @@
 
 namespace unwindcheck {
 
+// A batched backend may start a program, and is silent until that has done the whole batch.
+constexpr int kTimeoutsPerBatch = 10;
+
 // A backend's process has died or gone silent. The text completes "the backend ...".
 class BackendLost : public Error {
  public:
@@ -31,6 +34,10 @@ class BackendProcess {
   // The next message, valid until the next call. Throws BackendLost, or an Error for one that is too long.
   Message receive(std::size_t maxBody, std::chrono::milliseconds timeout);
 
+  // The input ends once the outbox has been sent.
+  void endInput() { isEnding_ = true; }
+  std::optional<ExitStatus> waitForExit(std::chrono::milliseconds limit) { return child_.waitFor(limit); }
+
   // Ends the input and gives the process a moment to exit by itself, as coverage and profiling tools need.
   void finish();
 
@@ -50,6 +57,7 @@ class BackendProcess {
   ChildProcess child_;
   WireWriter outbox_;
   std::size_t sent_ = 0;
+  bool isEnding_ = false;
   MessageBuffer inbox_;
   std::string errorTail_;
 };

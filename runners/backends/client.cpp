@@ -10,8 +10,6 @@ namespace {
 
 // The backend starts on a batch while the rest of it is being queued.
 constexpr std::size_t kSendEvery = 256;
-// A batched backend may start a program, and is silent until that has done the whole batch.
-constexpr int kTimeoutsPerBatch = 10;
 constexpr std::size_t kSamplesPerTimeout = 64;
 constexpr std::size_t kMaxFrameLimit = 4 * kMaxDepth;
 
@@ -29,7 +27,9 @@ struct Reply {
   Unwound unwound;
 
   bool failed() const { return outcome != Outcome::answered; }
-  Answer view() const { return {unwound.crashed ? Outcome::crash : outcome, unwound.frames, unwound.cutOff, unwound.detail}; }
+  Answer view() const {
+    return {unwound.crashed ? Outcome::crash : outcome, unwound.frames, unwound.cutOff, unwound.detail};
+  }
 };
 
 }  // namespace

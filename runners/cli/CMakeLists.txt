@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 add_executable(unwindcheck main.cpp bisect.cpp check.cpp compare.cpp completion.cpp coverage.cpp doctor.cpp explain.cpp
                export.cpp list.cpp merge.cpp record.cpp show.cpp)
 target_link_libraries(unwindcheck PRIVATE CLI11::CLI11 unwindcheck_bisect unwindcheck_explain unwindcheck_report
-                      unwindcheck_core_export unwindcheck_formats unwindcheck_source unwindcheck_system unwindcheck_trace)
+                      unwindcheck_core_export unwindcheck_formats unwindcheck_manners unwindcheck_source unwindcheck_system unwindcheck_trace)
 target_compile_definitions(unwindcheck PRIVATE UNWINDCHECK_VERSION="${PROJECT_VERSION}")
 set_target_properties(unwindcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${UNWINDCHECK_BIN_DIR}")
 

@@ -4,6 +4,8 @@
 #include "cli/subcommands.hpp"
 #include "judge/baseline_store.hpp"
 #include "judge/selection.hpp"
+#include "judge/shell_words.hpp"
+#include "manners/manners.hpp"
 #include "recording/live_answers.hpp"
 #include "recording/reader.hpp"
 #include "support/scratch_directory.hpp"
@@ -36,7 +38,38 @@ class Doctor {
     return ExitCode::nothingNew;
   }
 
+  ExitCode examineAdapter(const std::string& command, const BackendOptions& options) {
+    const BackendSource backend = selectBackends({}, command).front();
+    bool takesAnyArch = false;
+    for (const Arch* arch : allArchs()) {
+      try {
+        // Two programs at different addresses, whose tables are plain.
+        const BackendIdentity identity =
+            examineManners(backend(*arch).command, shipped("regmap/every_register", *arch),
+                           shipped("signal/plain", *arch), options);
+        ok(fmt::format("{}: {} {} keeps to the protocol", arch->name, identity.name, identity.version));
+        takesAnyArch = true;
+      } catch (const Unsupported& reason) {
+        ok(fmt::format("{} is unsupported: {}", arch->name, reason.what()));
+      } catch (const ProtocolMistake& mistake) {
+        broken(fmt::format("{}: {}", arch->name, mistake.what()));
+        fmt::print("\nThat is the first mistake; docs/backend-protocol.md has the rules.\n");
+        return ExitCode::couldNotCheck;
+      }
+    }
+    if (!takesAnyArch)
+      throw Error("the backend supports no architecture; make it take one of {}", knownArchNames());
+    fmt::print("\nNext: {}\n",
+               printable(joinShellWords({"unwindcheck", "check", "--backend-command", command})));
+    return ExitCode::nothingNew;
+  }
+
  private:
+  static Recording shipped(const std::string& caseName, const Arch& arch) {
+    return Recording(
+        selectRecordings({.archs = {std::string(arch.name)}, .caseGlobs = {caseName}}).front().path);
+  }
+
   static void say(std::string_view state, std::string_view text) {
     fmt::print("  {:8} {}\n", state, printable(text));
   }
@@ -164,9 +197,28 @@ class Doctor {
 }  // namespace
 
 void addDoctor(CLI::App& app, ExitCode& exitCode) {
-  app.add_subcommand("doctor", "Tell what is here, what is missing, and how to mend it")
-      ->footer("Example:\n  unwindcheck doctor")
-      ->callback([&exitCode] { exitCode = Doctor().examine(); });
+  struct Options {
+    std::optional<std::string> command;
+    std::chrono::seconds::rep timeout =
+        std::chrono::ceil<std::chrono::seconds>(BackendOptions().timeout).count();
+  };
+  const auto options = std::make_shared<Options>();
+  CLI::App* command = app.add_subcommand("doctor", "Tell what is here, what is missing, and how to mend it");
+  CLI::Option* adapter = command
+                             ->add_option("--backend-command", options->command,
+                                          "Instead, hold a backend of your own to the protocol")
+                             ->type_name("CMD");
+  command->add_option("--timeout", options->timeout, "How long it may take over one sample")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, 86400).description(""))
+      ->capture_default_str()
+      ->needs(adapter);
+  command->footer("Examples:\n  unwindcheck doctor\n  unwindcheck doctor --backend-command ./my-adapter");
+  command->callback([options, &exitCode] {
+    exitCode = options->command
+                   ? Doctor().examineAdapter(*options->command, {std::chrono::seconds(options->timeout)})
+                   : Doctor().examine();
+  });
 }
 
 }  // namespace unwindcheck

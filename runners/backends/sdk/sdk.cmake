@@ -12,7 +12,7 @@ file(CONFIGURE OUTPUT generated/arch/folders.hpp CONTENT "#define UNWINDCHECK_EA
 
 unwindcheck_library(base SOURCES "${runners}support/files.cpp" LINK fmt::fmt)
 unwindcheck_library(arch SOURCES "${runners}arch/arch.cpp" ${register_sources} LINK unwindcheck_base)
-target_include_directories(unwindcheck_arch PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_include_directories(unwindcheck_arch PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/generated>")
 unwindcheck_library(sample SOURCES "${runners}recording/sample.cpp" "${runners}recording/sample_codec.cpp"
                     LINK unwindcheck_arch)
 unwindcheck_library(backend_protocol SOURCES "${runners}backends/protocol.cpp" LINK unwindcheck_sample)
