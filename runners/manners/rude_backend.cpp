@@ -1,6 +1,8 @@
 // A backend for tests: libdw, behind a server of its own that makes the one mistake named in its argument.
 #include <unistd.h>
 
+#include <cstdio>
+
 #include "backends/libdw/adapter.hpp"
 #include "recording/sample_codec.hpp"
 
@@ -90,4 +92,9 @@ class RudeServer {
 }  // namespace
 }  // namespace unwindcheck
 
-int main(int argc, char** argv) { return unwindcheck::RudeServer(argc > 1 ? argv[1] : "").run(); }
+int main(int argc, char** argv) try {
+  return unwindcheck::RudeServer(argc > 1 ? argv[1] : "").run();
+} catch (const std::exception& failure) {
+  std::fputs(failure.what(), stderr);
+  return 2;
+}
