@@ -110,7 +110,7 @@ class Doctor {
     for (const Arch* arch : allArchs()) {
       try {
         const BackendSession session(builtInBackend(name, *arch), *arch, arch->signatureMask, {});
-        runs.push_back({.backend = session.identity(), .arch = arch});
+        runs.push_back({.backend = session.identity(), .arch = arch, .origin = Origin::committed});
         archs += fmt::format(" {}", arch->name);
       } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): the list of architectures says so
       } catch (const NotBuilt& error) {

@@ -111,6 +111,7 @@ TEST(Compare, FailsOnlyTowardsTheWorseBackend) {
 
 TEST(Doctor, TellsWhatIsMissingFromWhatStopsTheCheck) {
   const CommandResult healthy = runTool({"doctor"});
+  EXPECT_THAT(healthy.output, ContainsRegex("ok +a baseline for reference"));
   EXPECT_EQ(healthy.status.code, 0);
   for (const Arch* arch : allArchs())
     EXPECT_THAT(healthy.output, HasSubstr(fmt::format("a C library for {} in", arch->name)));
@@ -136,10 +137,12 @@ TEST(Doctor, TellsWhatIsMissingFromWhatStopsTheCheck) {
   EXPECT_THAT(small.output,
               AllOf(HasSubstr("--backend reference --update-baseline"), HasSubstr("through its GDB stub")));
 
-  copyIn(*findProgram("false"), "lib/unwindcheck/backends/dead/any");
-  EXPECT_THAT(runCommand(doctor).output, ContainsRegex("BROKEN +dead for i686"));
+  fs::remove(root / "lib/unwindcheck/backends/reference/any");
+  copyIn(*findProgram("false"), "lib/unwindcheck/backends/reference/any");
+  EXPECT_THAT(runCommand(doctor).output, ContainsRegex("BROKEN +reference for i686"));
   EXPECT_EQ(runCommand(doctor).status.code, 2);
-  fs::remove_all(root / "lib/unwindcheck/backends/dead");
+  fs::remove_all(root / "lib/unwindcheck/backends/reference");
+  copyIn(libraryDirectory() / "backends/reference", "lib/unwindcheck/backends/reference");
   fs::resize_file(root / "share/unwindcheck/golden/recordings/a.ucr", 100);
   EXPECT_EQ(runCommand(doctor).status.code, 2);
 }
