@@ -1,6 +1,6 @@
 include(sdk/sdk.cmake)
 include(sdk/install.cmake)
-unwindcheck_library(backend_client SOURCES backend_process.cpp built_in.cpp client.cpp module_files.cpp
+unwindcheck_library(backend_client SOURCES backend_process.cpp built_in.cpp client.cpp library_backend.cpp module_files.cpp
                     LINK unwindcheck_backend_protocol unwindcheck_process unwindcheck_recording)
 
 # A check starts thousands of backends, and loading libstdc++ would be most of each start. Debian has no

@@ -1,5 +1,7 @@
 #include "backends/client.hpp"
 
+#include <algorithm>
+
 #include "backends/backend_process.hpp"
 #include "backends/module_files.hpp"
 #include "recording/sample_codec.hpp"
@@ -38,6 +40,10 @@ class BackendSession::State {
  public:
   State(BackendSpec spec, const Target& target, std::span<const Layout> layouts, Options options)
       : spec_(std::move(spec)), target_(target), layouts_(layouts), options_(options) {
+    if (const auto mark = std::ranges::find(spec_.command, "@CPU@"); mark != spec_.command.end()) {
+      const auto place = spec_.command.erase(mark);
+      if (!options_.cpu.empty()) spec_.command.insert(place, {"-cpu", std::string(options_.cpu)});
+    }
     start();
   }
 

@@ -37,6 +37,8 @@ struct BackendOptions {
   // How long a backend may go without progress.
   std::chrono::milliseconds timeout = std::chrono::seconds(3);
   std::chrono::milliseconds helloTimeout = std::chrono::seconds(30);
+  // The CPU model of the recording. In a command, the word @CPU@ stands for the options that give it to QEMU.
+  std::string_view cpu;
 };
 
 // One backend process for one recording, restarted after a crash or a hang. Use it from one thread.
@@ -45,7 +47,8 @@ class BackendSession {
   using Options = BackendOptions;
   using Receiver = std::function<void(std::size_t indexInBatch, const Answer&)>;
 
-  // Throws if the backend cannot start or refuses, or Unsupported if it says so. `layouts` must outlive the session.
+  // Throws if the backend cannot start or refuses, or Unsupported if it says so. `layouts` must outlive the
+  // session.
   BackendSession(BackendSpec spec, const Arch& arch, Word signatureMask, std::span<const Layout> layouts,
                  Options options = {});
   BackendSession(const BackendSession&) = delete;

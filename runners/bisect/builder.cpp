@@ -29,7 +29,7 @@ Builder::Builder(Recipe recipe, Path tree, const Path& origin)
   // The tree's path is new each time, but a second bisection should not have to configure again.
   const Path directory =
       cacheDirectory() / "builds" /
-      fmt::format("bisect-{}-{}", source.unwinder->backend, digestOf(canonical(origin).string()));
+      fmt::format("bisect-{}-{}", source.unwinder->buildName(), digestOf(canonical(origin).string()));
   source.origin = source.unwinder->package;
   known_.emplace(std::move(source), BuildOptions{directory});
 }

@@ -43,7 +43,7 @@ void addBisect(CLI::App& app, ExitCode& exitCode) {
   addValue(*command, "--bad", request.bad, "REV", "The other end, whose faults are followed first")
       ->required();
   addValue(*command, "--backend", request.recipe.backend, "NAME",
-           "libunwind or libdw; by default, the tree tells");
+           "Such as libunwind-local; by default, the tree tells");
   addValue(*command, "--backend-command", request.recipe.backendCommand, "CMD",
            "A backend of your own, run in the checkout with no shell")
       ->excludes("--backend");

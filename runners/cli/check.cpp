@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "backends/library_backend.hpp"
 #include "cli/reporting.hpp"
 #include "cli/selection_options.hpp"
 #include "judge/baseline_store.hpp"
@@ -21,6 +22,7 @@ struct CheckOptions {
   std::vector<std::string> backends;
   std::vector<std::string> hosts;
   std::optional<std::string> backendCommand;
+  std::vector<std::string> backendLibraries;
   std::optional<std::string> source;
   std::optional<std::string> baseline;
   bool updateBaseline = false;
@@ -36,8 +38,12 @@ bool isOwn(const SelectedRecording& recording) { return recording.origin == Orig
 std::string adoptionNote(const CheckOptions& options, const BackendIdentity& backend, bool ownRecordings) {
   std::vector<std::string> words{"unwindcheck", "check"};
   words.insert(words.end(), options.selection.recordings.begin(), options.selection.recordings.end());
-  const bool isCommand = options.backendCommand && std::ranges::count(options.backends, backend.name) == 0;
-  if (isCommand) {
+  const bool isOwnBackend = (options.backendCommand || !options.backendLibraries.empty()) &&
+                            std::ranges::count(options.backends, backend.name) == 0;
+  if (isOwnBackend && !options.backendCommand) {
+    for (const std::string& library : options.backendLibraries)
+      words.insert(words.end(), {"--backend-library", library});
+  } else if (isOwnBackend) {
     words.insert(words.end(), {"--backend-command", *options.backendCommand});
   } else {
     words.insert(words.end(), {"--backend", backend.name});
@@ -47,7 +53,7 @@ std::string adoptionNote(const CheckOptions& options, const BackendIdentity& bac
   for (const std::string& host : options.hosts) words.insert(words.end(), {"--host", host});
   if (options.selection.tier != "quick") words.insert(words.end(), {"--tier", options.selection.tier});
   if (options.selection.kernel) words.insert(words.end(), {"--kernel", *options.selection.kernel});
-  if (isCommand || options.source || options.selection.kernel || ownRecordings)
+  if (isOwnBackend || options.source || options.selection.kernel || ownRecordings)
     words.insert(words.end(), {"--baseline", "baseline.toml"});
   words.emplace_back("--update-baseline");
   return fmt::format("{} {} has no baseline{}. To adopt today's state: {}", backend.name, backend.version,
@@ -81,6 +87,16 @@ void narrow(ShardNotes& notes, std::span<const SelectedRecording> recordings, En
   engine.narrowTo(taken);
 }
 
+std::vector<BackendSource> backendsOf(const CheckOptions& options, Tier tier,
+                                      std::span<const SelectedRecording> recordings) {
+  if (options.source) return {buildBackend(*options.source, options.backends, recordings)};
+  std::vector<BackendSource> backends;
+  if (options.backendLibraries.empty() || !options.backends.empty())
+    backends = selectBackends(options.backends, options.backendCommand, tier, selectHosts(options.hosts));
+  if (!options.backendLibraries.empty()) backends.push_back(libraryBackend(options.backendLibraries));
+  return backends;
+}
+
 ExitCode check(const CheckOptions& options) {
   EngineOptions engineOptions = options.selection.engine();
   requireUsableOutputs(options);
@@ -93,11 +109,9 @@ ExitCode check(const CheckOptions& options) {
   if (ownRecordings && options.updateBaseline && !options.baseline)
     throw Error("the shipped baselines are for the shipped recordings; add --baseline FILE for your own");
 
-  const std::vector<BackendSource> backends =
-      options.source
-          ? std::vector{buildBackend(*options.source, options.backends, recordings)}
-          : selectBackends(options.backends, options.backendCommand, filter.tier, selectHosts(options.hosts));
-  engineOptions.needsEveryBackend = !options.backends.empty() || options.backendCommand;
+  const std::vector<BackendSource> backends = backendsOf(options, filter.tier, recordings);
+  engineOptions.needsEveryBackend =
+      !options.backends.empty() || options.backendCommand || !options.backendLibraries.empty();
   Listings listings;
   engineOptions.pinOwnRecordings = options.baseline.has_value();
   if (options.reports.html) engineOptions.observe = listings.collector();
@@ -152,6 +166,9 @@ void addCheck(CLI::App& app, ExitCode& exitCode) {
                    "Build and check this tree or tarball of libunwind or elfutils")
       ->type_name("DIR")
       ->excludes("--backend-command");
+  addValue(*command, "--backend-library", options->backendLibraries, "LIB.so",
+           "An in-process unwinder of your own; one for each architecture")
+      ->excludes("--backend-command", "--source", "--host");
   command->add_option("--baseline", options->baseline, "Known findings, instead of the shipped ones")
       ->type_name("FILE");
   CLI::Option* update = command->add_flag("--update-baseline", options->updateBaseline,

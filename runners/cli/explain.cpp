@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 
+#include "backends/library_backend.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/verbatim.hpp"
 #include "explain/finding_report.hpp"
@@ -16,6 +17,7 @@ struct ExplainOptions {
   std::optional<std::string> sample;
   std::optional<std::string> source;
   std::optional<std::string> backendCommand;
+  std::optional<std::string> backendLibrary;
   std::optional<std::string> baseline;
   std::optional<std::string> output;
   std::optional<double> timeout;
@@ -44,6 +46,7 @@ void explain(const ExplainOptions& options) {
 
   if (options.source) query.backendWords = {"--source", *options.source};
   if (options.backendCommand) query.backendWords = {"--backend-command", *options.backendCommand};
+  if (options.backendLibrary) query.backendWords = {"--backend-library", *options.backendLibrary};
   query.isBuiltIn = query.backendWords.empty();
   if (options.timeout) {
     if (std::isnan(*options.timeout)) throw Error("--timeout takes a number of seconds");
@@ -56,8 +59,10 @@ void explain(const ExplainOptions& options) {
   if (!options.backendCommand) names.push_back(unescape(query.id.backend));
   std::set<std::string> hosts;
   if (!query.id.host.empty()) hosts.insert(query.id.host);
-  const BackendSource backend = options.source ? buildBackend(*options.source, names, {&query.recording, 1})
-                                               : selectBackends(names, options.backendCommand, Tier::quick, hosts).front();
+  const BackendSource backend =
+      options.backendLibrary ? libraryBackend({&*options.backendLibrary, 1})
+      : options.source       ? buildBackend(*options.source, names, {&query.recording, 1})
+                             : selectBackends(names, options.backendCommand, Tier::quick, hosts).front();
   query.backend = backend(*query.id.arch);
   fmt::print("{}", reportFinding(query));
 }
@@ -82,6 +87,11 @@ void addExplain(CLI::App& app) {
   command->add_option("--source", options->source, "Build and ask this tree or tarball, as for `check`")
       ->type_name("DIR")
       ->excludes("--backend-command");
+  command
+      ->add_option("--backend-library", options->backendLibrary,
+                   "An in-process unwinder of your own, as for `check`")
+      ->type_name("LIB.so")
+      ->excludes("--backend-command", "--source");
   command->add_option("--baseline", options->baseline, "Known findings, instead of the shipped ones")
       ->type_name("FILE");
   command->add_option("-o,--output", options->output, "Write a small recording that shows the fault")

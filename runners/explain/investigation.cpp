@@ -18,12 +18,17 @@ constexpr std::size_t kMaxReductions = 120;
 // `check` shuffles no further than this.
 constexpr std::uint64_t kMaxReversed = 512;
 
+BackendOptions onRecordedCpu(BackendOptions options, const Subject& subject) {
+  options.cpu = subject.recording().info().cpu;
+  return options;
+}
+
 class Inquiry {
  public:
   Inquiry(const BackendSpec& backend, const Subject& subject, BackendOptions options)
       : subject_(subject),
         session_(backend, subject.arch(), subject.recording().info().signatureMask, subject.layouts(),
-                 options),
+                 onRecordedCpu(options, subject)),
         diagnoser_(subject.arch(), subject.recording().info().signatureMask, subject.layouts()),
         question_(diagnoser_),
         judge_(session_.identity()) {

@@ -32,6 +32,7 @@ std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, B
   if (std::ranges::any_of(contestants, &Contestant::takesSubset))
     subset.emplace(recording.arch(), layouts, isWrittenInAssembly(contestants.front().run));
   std::vector<AnswerDigests> digests(comparesHosts(contestants) ? contestants.size() : 0);
+  options.cpu = recording.info().cpu;
   const Examination::Setting setting{recording, layouts,        options,
                                      functions, observer.get(), diagnoser.walker()};
   std::list<Examination> examinations;

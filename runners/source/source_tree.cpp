@@ -15,9 +15,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kLibunwindLandmark = "include/libunwind-common.h.in";
+
 constexpr std::array kUnwinders{
-    Unwinder{"libunwind", "libunwind", "include/libunwind-common.h.in", true},
+    Unwinder{"libunwind", "libunwind", kLibunwindLandmark, true},
     Unwinder{"libdw", "elfutils", "libdwfl/libdwfl.h", false},
+};
+
+constexpr std::array kInProcessUnwinders{
+    Unwinder{"libunwind-backtrace", "libunwind", kLibunwindLandmark, true, true},
+    Unwinder{"libunwind-local", "libunwind", kLibunwindLandmark, true, true},
+    Unwinder{"libunwind-local-handler", "libunwind", kLibunwindLandmark, true, true},
 };
 
 std::string firstLine(const std::string& text) { return text.substr(0, text.find('\n')); }
@@ -47,8 +55,11 @@ Path unpack(const Path& tarball) {
 std::span<const Unwinder> buildableUnwinders() { return kUnwinders; }
 
 const Unwinder& buildableUnwinder(std::string_view backend) {
-  const auto* found = std::ranges::find(kUnwinders, backend, &Unwinder::backend);
-  if (found != kUnwinders.end()) return *found;
+  for (const std::span<const Unwinder> list :
+       {buildableUnwinders(), std::span<const Unwinder>(kInProcessUnwinders)}) {
+    if (const auto found = std::ranges::find(list, backend, &Unwinder::backend); found != list.end())
+      return *found;
+  }
   throw Error(
       "only libunwind and libdw can be built from source; build {} yourself and give --backend-command",
       backend);
@@ -65,7 +76,8 @@ SourceTree identifySourceTree(const Path& directory, const Path& origin,
   const Unwinder* wanted = backend ? &buildableUnwinder(*backend) : nullptr;
   for (const Unwinder& unwinder : kUnwinders) {
     if (!fs::exists(directory / unwinder.landmark)) continue;
-    if (wanted == nullptr || wanted == &unwinder) return {&unwinder, fs::canonical(directory), origin};
+    if (wanted == nullptr) wanted = &unwinder;
+    if (wanted->package == unwinder.package) return {wanted, fs::canonical(directory), origin};
     throw Error("{} is the source of {}, not of {}; leave --backend out", origin.string(), unwinder.backend,
                 *backend);
   }

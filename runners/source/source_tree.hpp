@@ -18,8 +18,16 @@ struct Unwinder {
   std::string_view landmark;
   // Otherwise one build reads the samples of every architecture.
   bool builtForEachArch = false;
+  // It is a library for the program in-process. Those of one project come from one build.
+  bool isInProcess = false;
+
+  // As in toolchains/build-NAME.
+  std::string buildName() const {
+    return std::string(isInProcess ? package : backend) + (isInProcess ? "-local" : "");
+  }
 };
 
+// One for each project: the backend that its tree gives unless another is named.
 std::span<const Unwinder> buildableUnwinders();
 const Unwinder& buildableUnwinder(std::string_view backend);
 

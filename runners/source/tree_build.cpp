@@ -6,6 +6,7 @@
 #include <future>
 #include <map>
 
+#include "backends/library_backend.hpp"
 #include "support/child_process.hpp"
 #include "support/install_layout.hpp"
 #include "support/text.hpp"
@@ -35,8 +36,9 @@ TreeBuild::TreeBuild(SourceTree tree, BuildOptions options)
       cflags_(options.cflags.value_or(variable("CFLAGS"))) {
   const std::string key = digestOf(fmt::format("{}\n{}\n{}", tree_.directory.string(), cc_, cflags_));
   directory_ = fs::weakly_canonical(fs::absolute(
-      options.directory ? *options.directory
-                        : cacheDirectory() / "builds" / fmt::format("{}-{}", tree_.unwinder->backend, key)));
+      options.directory
+          ? *options.directory
+          : cacheDirectory() / "builds" / fmt::format("{}-{}", tree_.unwinder->buildName(), key)));
   if (directory_.native().starts_with(tree_.directory.native() + '/'))
     throw Error("the build would write in {}; set UNWINDCHECK_CACHE to a directory outside it",
                 tree_.origin.string());
@@ -61,6 +63,8 @@ std::string TreeBuild::variantFor(const Arch& arch) const {
 Path TreeBuild::directoryFor(const Arch& arch) const { return directory_ / variantFor(arch); }
 
 BackendSpec TreeBuild::backend(const Arch& arch) const {
+  if (tree_.unwinder->isInProcess)
+    return libraryBackend(directoryFor(arch) / fmt::format("{}.so", tree_.unwinder->backend), arch);
   return {std::string(tree_.unwinder->backend), {directoryFor(arch) / "backend"}};
 }
 
@@ -81,8 +85,8 @@ void TreeBuild::build(const Arch& arch) const {
   std::vector<std::string> arguments{tree_.directory};
   if (tree_.unwinder->builtForEachArch) arguments.emplace_back(arch.name);
   arguments.push_back(directoryFor(arch));
-  runScript(fmt::format("build-{}", tree_.unwinder->backend), arguments);
-  link(arch, backend(arch).command[0]);
+  runScript("build-" + tree_.unwinder->buildName(), arguments);
+  if (!tree_.unwinder->isInProcess) link(arch, backend(arch).command[0]);
 }
 
 void TreeBuild::link(const Arch& arch, const Path& program, std::span<const Path> objects) const {

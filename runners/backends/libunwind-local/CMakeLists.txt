@@ -1,0 +1,6 @@
+include(../in-process/unwinders.cmake)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  unwindcheck_offer_in_process(${name})
+endforeach()

@@ -1,0 +1,2 @@
+include(../in-process/unwinders.cmake)
+unwindcheck_offer_in_process(llvm-libunwind)
