@@ -7,6 +7,7 @@
 #include "explain/chain_table.hpp"
 #include "explain/step_text.hpp"
 #include "judge/failures.hpp"
+#include "judge/signal_note.hpp"
 #include "support/wording.hpp"
 
 namespace unwindcheck {
@@ -58,7 +59,7 @@ class Explanation {
 
   std::string text() const {
     std::string text = heading() + '\n' + chainTable(subject_, hearing(), backend_, focus()) + otherChains();
-    if (fault_ != nullptr) text += '\n' + difference() + cause();
+    if (fault_ != nullptr) text += '\n' + difference() + cause() + signalFrame();
     text += cache();
     if (fault_ != nullptr)
       text += '\n' + stepText(subject_, judgement().chain, originOf(*fault_), fault_->registers);
@@ -124,6 +125,13 @@ class Explanation {
       text += frames.size() > kCallersShown + 1 ? "  ...\n" : "\n";
     }
     return text;
+  }
+
+  std::string signalFrame() const {
+    const auto trampoline = trampolineOfFault(subject_.arch(), subject_.entry(), judgement().chain, *fault_);
+    if (!trampoline) return "";
+    return fmt::format("Here {}.\n", printable(describeSignalFrame(subject_.recording().info(),
+                                                                   subject_.layout(), *trampoline)));
   }
 
   std::string difference() const {

@@ -23,7 +23,7 @@ Examination::Examination(Contestant contestant, const Setting& setting, std::siz
       isBatched_(contestant.run.backend.pace != Pace::quick),
       takesSubset_(contestant.takesSubset),
       judge_(contestant.run.backend),
-      tally_(std::move(contestant.run), setting.functions),
+      tally_(std::move(contestant.run), setting.functions, setting.recording.info(), setting.layouts),
       mixUps_(setting.recording, setting.layouts, setting.walker),
       number_(number),
       observer_(setting.observer),

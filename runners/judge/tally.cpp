@@ -1,5 +1,7 @@
 #include "judge/tally.hpp"
 
+#include "judge/signal_note.hpp"
+
 namespace unwindcheck {
 namespace {
 
@@ -32,12 +34,19 @@ void Tally::add(std::uint64_t sample, const Entry& entry, const Judgement& judge
         functions_.find(*run_.arch, entry, judgement.chain, std::max(fault.frame, 1U) - 1);
     const std::size_t key =
         function << 16 | static_cast<std::size_t>(fault.verdict) << 8 | static_cast<std::size_t>(fault.cause);
-    auto& [finding, lastSample] = groups_[key];
+    auto& [finding, lastSample, namesSignalFrame] = groups_[key];
     if (finding.samples == 0) {
       finding.id = {escapeName(run_.backend.name), run_.arch,     escapeName(run_.caseName),
-                    functions_.names()[function],  fault.verdict, fault.cause, std::string(run_.hostInIds())};
+                    functions_.names()[function],  fault.verdict, fault.cause,
+                    std::string(run_.hostInIds())};
       if (!hasRightPcs(fault.verdict)) finding.detail = detail;
       if (fault.verdict == Verdict::orderDependent) finding.detail = orderDetail;
+    }
+    if (const auto trampoline =
+            namesSignalFrame ? std::nullopt : trampolineOfFault(*run_.arch, entry, judgement.chain, fault)) {
+      finding.detail += (finding.detail.empty() ? "" : "; ") +
+                        describeSignalFrame(info_, layouts_[entry.layout], *trampoline);
+      namesSignalFrame = true;
     }
     if (finding.samples == 0 || lastSample != sample) ++finding.samples;
     lastSample = sample;

@@ -6,6 +6,7 @@
 #include "judge/judge.hpp"
 #include "judge/results.hpp"
 #include "recording/entry.hpp"
+#include "recording/recording_info.hpp"
 
 namespace unwindcheck {
 
@@ -29,7 +30,8 @@ class FunctionIndex {
 class Tally {
  public:
   // `run` says what is checked, and has no result yet.
-  Tally(Run run, FunctionIndex& functions) : run_(std::move(run)), functions_(functions) {}
+  Tally(Run run, FunctionIndex& functions, const RecordingInfo& info, std::span<const Layout> layouts)
+      : run_(std::move(run)), functions_(functions), info_(info), layouts_(layouts) {}
 
   void add(std::uint64_t sample, const Entry& entry, const Judgement& judgement, std::string_view detail,
            std::string_view orderDetail);
@@ -40,10 +42,13 @@ class Tally {
   struct Group {
     Finding finding;
     std::uint64_t lastSample = 0;
+    bool namesSignalFrame = false;
   };
 
   Run run_;
   FunctionIndex& functions_;
+  const RecordingInfo& info_;
+  std::span<const Layout> layouts_;
   // By function, verdict and cause.
   std::unordered_map<std::size_t, Group> groups_;
 };
