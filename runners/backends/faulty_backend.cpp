@@ -38,6 +38,9 @@ void printNoise() {
 const std::map<std::string_view, Fault>& faults() {
   static const std::map<std::string_view, Fault> table{
       {"none", [](const Scene&) {}},
+      // These two are no faults, but what a backend may declare.
+      {"only-i686", [](const Scene&) {}},
+      {"wants-subset", [](const Scene&) {}},
       {"drops-frame",
        [](const Scene& scene) {
          if (scene.frames.size() > 1) scene.frames.erase(scene.frames.begin() + 1);
@@ -96,10 +99,16 @@ struct Plan {
 class FaultyAdapter : public Adapter {
  public:
   FaultyAdapter(const Target& target, const Plan& plan)
-      : arch_(*target.arch), plan_(plan), real_(makeLibdwAdapter(target)) {}
+      : arch_(*target.arch), plan_(plan), real_(makeLibdwAdapter(target)) {
+    if (plan.mode == "only-i686" && arch_.name != "i686") throw Unsupported("it takes only i686");
+  }
 
   BackendIdentity identity() const override {
-    return {.name = "faulty", .version = "1", .reportsSp = true, .reportsRegisters = true};
+    return {.name = "faulty",
+            .version = "1",
+            .reportsSp = true,
+            .reportsRegisters = true,
+            .pace = plan_.mode == "wants-subset" ? Pace::slow : Pace::quick};
   }
 
   void setLayout(const AddressSpace& space) override { real_->setLayout(space); }

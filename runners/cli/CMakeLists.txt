@@ -1,9 +1,9 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(unwindcheck main.cpp bisect.cpp check.cpp compare.cpp completion.cpp coverage.cpp doctor.cpp explain.cpp
-               export.cpp list.cpp merge.cpp record.cpp show.cpp)
+               export.cpp list.cpp merge.cpp record.cpp scoreboard.cpp show.cpp)
 target_link_libraries(unwindcheck PRIVATE CLI11::CLI11 unwindcheck_bisect unwindcheck_explain unwindcheck_report
-                      unwindcheck_core_export unwindcheck_formats unwindcheck_manners unwindcheck_source unwindcheck_system unwindcheck_trace)
+                      unwindcheck_core_export unwindcheck_formats unwindcheck_manners unwindcheck_scoreboard unwindcheck_source unwindcheck_system unwindcheck_trace)
 target_compile_definitions(unwindcheck PRIVATE UNWINDCHECK_VERSION="${PROJECT_VERSION}")
 set_target_properties(unwindcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${UNWINDCHECK_BIN_DIR}")
 
@@ -32,4 +32,10 @@ endif()
 unwindcheck_test(export SOURCES export_test.cpp LINK unwindcheck_judge)
 if(BUILD_TESTING)
   add_dependencies(export_test unwindcheck)
+endif()
+
+unwindcheck_test(hosts SOURCES hosts_test.cpp LINK unwindcheck_judge)
+if(BUILD_TESTING)
+  target_compile_definitions(hosts_test PRIVATE FAULTY_BACKEND="$<TARGET_FILE:faulty-backend>")
+  add_dependencies(hosts_test unwindcheck backends faulty-backend)
 endif()

@@ -36,6 +36,7 @@ ExitCode run(int argc, char** argv) {
   addBisect(app, exitCode);
   addExplain(app);
   addCompare(app, exitCode);
+  addScoreboard(app);
   addCoverage(app);
   addMerge(app, exitCode);
   addRecord(app);

@@ -70,7 +70,10 @@ struct SelectionOptions {
   EngineOptions engine() const {
     if (std::isnan(timeout)) throw Error("--timeout takes a number of seconds");
     const auto limit = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(timeout));
-    return {.jobs = jobs, .backend = {limit}, .everyOrder = everyOrder, .everySample = everySample};
+    return {.jobs = jobs,
+            .backend = {limit},
+            .otherOrders = everyOrder ? OtherOrders::all : OtherOrders::committed,
+            .subsetFor = everySample ? SubsetFor::none : SubsetFor::slow};
   }
 };
 

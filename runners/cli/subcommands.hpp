@@ -18,6 +18,7 @@ void addExport(CLI::App& app);
 void addList(CLI::App& app);
 void addExplain(CLI::App& app);
 void addMerge(CLI::App& app, ExitCode& exitCode);
+void addScoreboard(CLI::App& app);
 void addShow(CLI::App& app);
 
 std::vector<std::string> subcommandNames(const CLI::App& app);

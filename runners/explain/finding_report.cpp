@@ -19,9 +19,10 @@ bool isAboutOrder(const FindingId& id) { return id.verdict == Verdict::orderDepe
 
 // What `check` finds in one recording.
 Run checkAlone(const FindingQuery& query, const SelectedRecording& recording) {
-  const Engine engine(
-      {recording}, {[&](const Arch&) { return query.backend; }},
-      {.backend = query.options, .pinOwnRecordings = true, .everyOrder = isAboutOrder(query.id)});
+  const Engine engine({recording}, {[&](const Arch&) { return query.backend; }},
+                      {.backend = query.options,
+                       .pinOwnRecordings = true,
+                       .otherOrders = isAboutOrder(query.id) ? OtherOrders::all : OtherOrders::committed});
   const std::string name = engine.contestants().front().run.backend.name;
   if (escapeName(name) != query.id.backend)
     throw Error("the backend calls itself {}, but the finding is one of {}; correct either", name,

@@ -62,8 +62,8 @@ bool Engine::enrol(const BackendSpec& spec, const SelectedRecording& example) {
   if (std::ranges::any_of(contestants_,
                           [&](const Contestant& other) { return other.run.key() == run.key(); }))
     throw Error("two backends call themselves {}; check them one at a time", run.backend.name);
-  contestants_.push_back(
-      {.spec = spec, .run = run, .takesSubset = run.backend.pace == Pace::slow && !options_.everySample});
+  const SubsetFor least = run.backend.pace == Pace::slow ? SubsetFor::slow : SubsetFor::all;
+  contestants_.push_back({.spec = spec, .run = run, .takesSubset = options_.subsetFor >= least});
   return true;
 }
 
@@ -88,8 +88,9 @@ class Engine::Work {
         Contestant& contestant = contestants.emplace_back(engine_.contestants_[i]);
         contestant.spec = *spec;
         contestant.run = emptyRun(i, recording);
+        const bool isCommitted = contestant.run.origin == Origin::committed;
         contestant.inEveryOrder =
-            engine_.options_.everyOrder || engine_.recordings_[recording].origin == Origin::committed;
+            engine_.options_.otherOrders >= (isCommitted ? OtherOrders::committed : OtherOrders::all);
       }
       if (asked.empty()) continue;
       lock.unlock();

@@ -5,15 +5,18 @@
 
 namespace unwindcheck {
 
+// Which recordings are put to backends in cold and shuffled order too.
+enum class OtherOrders { none, committed, all };
+// Which backends get only the samples that judge/subset.hpp keeps.
+enum class SubsetFor { none, slow, all };
+
 struct EngineOptions {
   unsigned jobs = 1;
   BackendOptions backend;
   // List every failing sample of a user's recording too. Only a baseline needs that.
   bool pinOwnRecordings = false;
-  // Try cold and shuffled orders on all recordings, and not only on the committed ones.
-  bool everyOrder = false;
-  // Give slow backends all samples, and not their subset.
-  bool everySample = false;
+  OtherOrders otherOrders = OtherOrders::committed;
+  SubsetFor subsetFor = SubsetFor::slow;
   // The user named the backends, so one that supports none of the recordings is an error.
   bool needsEveryBackend = false;
   // Makes an observer for each recording, in any thread.

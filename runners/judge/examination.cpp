@@ -20,7 +20,7 @@ Examination::Examination(Contestant contestant, const Setting& setting, std::siz
                          AnswerDigests* digests)
     : session_(std::in_place, contestant.spec, setting.recording.arch(),
                setting.recording.info().signatureMask, setting.layouts, setting.options),
-      isBatched_(contestant.run.backend.pace != Pace::quick),
+      isBatched_(contestant.run.backend.pace != Pace::quick || contestant.takesSubset),
       takesSubset_(contestant.takesSubset),
       judge_(contestant.run.backend),
       tally_(std::move(contestant.run), setting.functions, setting.recording.info(), setting.layouts),

@@ -17,7 +17,11 @@ constexpr std::string_view kPrefix = "b:x86_64:";
 
 // A run of the case "c".
 Run runWith(const Lines& findings, Origin origin = Origin::committed) {
-  Run run{.backend = {"b", "1.0"}, .arch = &archNamed("x86_64"), .caseName = "c", .origin = origin};
+  Run run{.backend = {"b", "1.0"},
+          .host = "x86_64",
+          .arch = &archNamed("x86_64"),
+          .caseName = "c",
+          .origin = origin};
   run.pinned = origin != Origin::built;
   for (const std::string& line : findings) {
     const BaselineEntry entry = BaselineEntry::parse(fmt::format("{}c:{}", kPrefix, line));
@@ -59,6 +63,37 @@ Lines updated(Baseline& baseline, Run run, const std::string& reason = "") {
       result.push_back(entry.text().substr(kPrefix.size()) + " | " + group.reason);
   }
   return result;
+}
+
+Run onI686(Run run) {
+  run.host = "i686";
+  run.isUnusualHost = true;
+  for (Finding& finding : run.findings) finding.id.host = run.host;
+  return run;
+}
+
+TEST(Gate, AnotherHostIsHeldToTheSameEntriesAndCannotMendThem) {
+  const Lines entries{"c:f:truncated:unwinder #2=3-5"};
+  EXPECT_THAT(gated(onI686(runWith({"f:truncated:unwinder #2=3-4"})), entries), ElementsAre("known"));
+  EXPECT_THAT(gated(onI686(runWith({"f:truncated:unwinder #2=3-6"})), entries), ElementsAre("new +#2=6"));
+  EXPECT_THAT(gated(onI686(runWith({})), entries), IsEmpty());
+}
+
+TEST(Gate, AnUpdateListsOnlyWhereAHostDiffersAndThatExcusesNoOther) {
+  auto usual = runWith({"f:truncated:unwinder #2=3", "g:truncated:unwinder #1=7"});
+  auto other = onI686(runWith({"f:truncated:unwinder #2=3", "g:truncated:unwinder #1=7-8"}));
+  Baseline baseline;
+  update(baseline, std::array{&other, &usual}, scopeOf(false), "why");
+  Lines entries;
+  for (const BaselineEntry& entry : baseline.groups.at(0).entries) entries.push_back(entry.text());
+  EXPECT_THAT(entries,
+              ElementsAre("b:x86_64:c:f:truncated:unwinder #2=3", "b:x86_64:c:g:truncated:unwinder #1=7",
+                          "b@i686:x86_64:c:g:truncated:unwinder #1=7-8"));
+
+  auto worse = runWith({"g:truncated:unwinder #1=7-8"});
+  gate(std::array{&worse, &other}, baseline, scopeOf(false));
+  EXPECT_TRUE(worse.findings[0].isNew());
+  EXPECT_FALSE(other.findings[1].isNew());
 }
 
 TEST(Gate, PinsSamplesFramesAndRegisters) {

@@ -26,6 +26,9 @@ void compareHosts(std::span<Run> runs, std::span<const AnswerDigests> digests) {
     for (std::size_t i = 0; i < runs.size(); ++i) {
       if (i != own && runs[i].backend.name == runs[own].backend.name) others.push_back(&digests[i]);
     }
+    // Between two, there is no odd one out; the usual host is the measure.
+    if (others.size() == 1 && !runs[own].isUnusualHost && runs[others[0] - digests.data()].isUnusualHost)
+      continue;
     for (std::uint64_t sample = 0; sample < digests[own].size(); ++sample) {
       const std::optional<std::uint32_t> answer = digests[own].of(sample);
       bool compared = false;

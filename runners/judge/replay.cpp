@@ -27,7 +27,7 @@ std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, B
   const std::vector<Layout> layouts = recording.loadLayouts();
   Diagnoser diagnoser(recording.arch(), recording.info().signatureMask, layouts);
   FunctionIndex functions(layouts);
-  const std::unique_ptr<ReplayObserver> observer = observe ? observe(recording.arch(), layouts) : nullptr;
+  const std::unique_ptr<ReplayObserver> observer = observe ? observe(recording.info(), layouts) : nullptr;
   std::optional<Subset> subset;
   if (std::ranges::any_of(contestants, &Contestant::takesSubset))
     subset.emplace(recording.arch(), layouts, isWrittenInAssembly(contestants.front().run));

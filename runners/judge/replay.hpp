@@ -5,6 +5,7 @@
 #include "judge/selection.hpp"
 #include "recording/entry.hpp"
 #include "recording/layout.hpp"
+#include "recording/recording_info.hpp"
 
 namespace unwindcheck {
 
@@ -26,7 +27,8 @@ class ReplayObserver {
   virtual void hear(std::size_t contestant, const Entry& entry, const Judgement& judgement) = 0;
   virtual void finish(std::span<const Run> runs) = 0;
 };
-using ObserverSource = std::function<std::unique_ptr<ReplayObserver>(const Arch&, std::span<const Layout>)>;
+using ObserverSource =
+    std::function<std::unique_ptr<ReplayObserver>(const RecordingInfo&, std::span<const Layout>)>;
 
 // Returns a run for each contestant. `advance` hears how many more samples are done, and may throw.
 std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, BackendOptions options,

@@ -154,8 +154,8 @@ class Listings::Collector final : public ReplayObserver {
 };
 
 ObserverSource Listings::collector() {
-  return [this](const Arch& arch, std::span<const Layout> layouts) {
-    return std::make_unique<Collector>(*this, arch, layouts);
+  return [this](const RecordingInfo& info, std::span<const Layout> layouts) {
+    return std::make_unique<Collector>(*this, *info.arch, layouts);
   };
 }
 

@@ -21,6 +21,7 @@ enum class Style { bold = 1, red = 31, green = 32, yellow = 33 };
 
 struct Row {
   std::string name;
+  bool repeatsUsualHost = true;
   const BackendIdentity* backend = nullptr;
   std::map<std::string_view, Totals> byArch;
 };
@@ -33,12 +34,16 @@ class Page {
       Row& row = rows_[printable(run.label() + ' ' + run.backend.version)];
       row.name = run.label();
       row.backend = &run.backend;
+      // The usual host comes first.
+      const bool hasUsualHost = rows_.contains(printable(run.backend.name + ' ' + run.backend.version));
+      row.repeatsUsualHost &= run.isUnusualHost && hasUsualHost && run.hostDependent.empty();
       row.byArch[run.arch->name].add(run);
     }
     for (const auto& [label, row] : rows_) {
       labelWidth_ = std::max(labelWidth_, label.size());
       for (const auto& [arch, totals] : row.byArch)
-        columns_[arch] = std::max(columns_[arch], totals.verdicts.total() + totals.notChecked + totals.outsideSubset);
+        columns_[arch] =
+            std::max(columns_[arch], totals.verdicts.total() + totals.notChecked + totals.outsideSubset);
     }
   }
 
@@ -108,6 +113,7 @@ class Page {
   void writeTroubleSpots() {
     std::string lines;
     for (const auto& [label, row] : rows_) {
+      if (row.repeatsUsualHost) continue;
       std::string name = printable(row.name);
       for (const TroubleSpot& spot : troubleSpots(results_, row.name)) {
         const FindingId& id = spot.example->id;

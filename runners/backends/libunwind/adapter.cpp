@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <limits>
 
 #include "backends/libunwind/fde_finder.hpp"
 #include "backends/libunwind/walk.hpp"
@@ -13,8 +12,10 @@ namespace unwindcheck {
 namespace {
 
 // libunwind reads tables only through the target's memory, and .debug_frame is not loaded. So it is shown
-// from this address on, where no program under test has anything.
-constexpr unw_word_t kDebugFrameWindow = unw_word_t{0xd} << (std::numeric_limits<unw_word_t>::digits - 4);
+// from this address on, where no program under test has anything. It fits the host's pointers too, or our
+// choice would bring on a fault that libunwind has with higher addresses.
+constexpr unw_word_t kDebugFrameWindow = unw_word_t{0xd}
+                                         << (8 * std::min(sizeof(unw_word_t), sizeof(void*)) - 4);
 
 // 1.8.1 can read one record of a damaged aarch64 signal frame for ever. To end the process then makes that a
 // crash, which costs one sample and is the same on every machine; a check gives up after a few timeouts.

@@ -1,0 +1,6 @@
+unwindcheck_library(scoreboard SOURCES scores.cpp frame_time.cpp LINK unwindcheck_report)
+unwindcheck_test(scoreboard SOURCES scoreboard_test.cpp LINK unwindcheck_scoreboard)
+if(BUILD_TESTING)
+  target_compile_definitions(scoreboard_test PRIVATE FAULTY_BACKEND="$<TARGET_FILE:faulty-backend>")
+  add_dependencies(scoreboard_test unwindcheck backends faulty-backend)
+endif()
