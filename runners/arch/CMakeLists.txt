@@ -11,3 +11,6 @@ unwindcheck_library(syntax SOURCES syntax.cpp ${syntax_sources}
 
 file(GLOB machine_sources CONFIGURE_DEPENDS */machine.cpp)
 unwindcheck_library(machine SOURCES machine.cpp ${machine_sources} LINK unwindcheck_arch)
+
+file(GLOB kernel_sources CONFIGURE_DEPENDS */kernel.cpp)
+unwindcheck_library(kernel_facts SOURCES kernel.cpp ${kernel_sources} LINK unwindcheck_execution)

@@ -104,7 +104,8 @@ ExitCode check(const CheckOptions& options) {
   if (options.shard) shard = {.shard = parseShard(*options.shard), .strict = options.strict};
   BaselineStore baselines(options.baseline, shippedBaselineFolder(), options.updateBaseline);
   const RecordingFilter filter = options.selection.filter();
-  const std::vector<SelectedRecording> recordings = options.selection.select(namesAsked(options));
+  std::set<CaseNotRun> notRun;
+  const std::vector<SelectedRecording> recordings = options.selection.select(namesAsked(options), &notRun);
   const bool ownRecordings = std::ranges::any_of(recordings, isOwn);
   if (ownRecordings && options.updateBaseline && !options.baseline)
     throw Error("the shipped baselines are for the shipped recordings; add --baseline FILE for your own");
@@ -138,6 +139,7 @@ ExitCode check(const CheckOptions& options) {
   }
   Results results = baselines.gate(std::move(runs), scope);
   results.unsupported = engine.unsupported();
+  results.notRun = std::move(notRun);
   for (const BackendIdentity& backend : results.withoutBaseline)
     terminal.notes.push_back(adoptionNote(options, backend, ownRecordings));
 

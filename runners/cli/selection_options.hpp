@@ -62,9 +62,10 @@ struct SelectionOptions {
   }
 
   // Those of the system tier are made now, as far as `backends` need them.
-  std::vector<SelectedRecording> select(const std::vector<std::string>& backends) const {
+  std::vector<SelectedRecording> select(const std::vector<std::string>& backends,
+                                        std::set<CaseNotRun>* notRun = nullptr) const {
     if (filter().tier != Tier::system) return selectRecordings(filter());
-    return recordSystemTier({filter(), kernel, backends, jobs});
+    return recordSystemTier({filter(), kernel, backends, jobs, notRun});
   }
 
   EngineOptions engine() const {

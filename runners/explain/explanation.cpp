@@ -8,6 +8,7 @@
 #include "explain/step_text.hpp"
 #include "judge/failures.hpp"
 #include "judge/signal_note.hpp"
+#include "recording/live_answers.hpp"
 #include "support/wording.hpp"
 
 namespace unwindcheck {
@@ -204,6 +205,7 @@ class Explanation {
   }
 
   std::string cause() const {
+    if (subject_.recording().info().tracer == kKernelTracer) return kernelCause();
     const Cause cause = isAboutOrder() && showsFinding_ ? finding_->cause : fault_->cause;
     if (cause != fault_->cause) {
       return fmt::format(
@@ -211,6 +213,16 @@ class Explanation {
           nameOf(cause), nameOf(fault_->cause));
     }
     return fmt::format("Cause: {}. {}\n", nameOf(cause), causeSentence()) + earlierLoss();
+  }
+
+  std::string kernelCause() const {
+    const bool isDetailShown = fault_->verdict == Verdict::truncated || neverAnswered(fault_->verdict);
+    return fmt::format(
+        "{}Cause: {}. {}\n", isDetailShown ? "" : fmt::format("The chain is {}.\n", hearing().detail),
+        nameOf(fault_->cause),
+        fault_->cause == Cause::sample
+            ? "The registers are those after this instruction; with those before it, the chain is right."
+            : "The kernel's tables count as a part of its unwinder.");
   }
 
   // The diagnosis behind a cause covers one step or register, and not all of the chain.

@@ -30,7 +30,7 @@ class Inquiry {
         session_(backend, subject.arch(), subject.recording().info().signatureMask, subject.layouts(),
                  onRecordedCpu(options, subject)),
         diagnoser_(subject.arch(), subject.recording().info().signatureMask, subject.layouts()),
-        question_(diagnoser_),
+        question_(diagnoser_, subject.recording().info()),
         judge_(session_.identity()) {
     question_.assign(subject.arch(), subject.entry());
   }

@@ -5,6 +5,7 @@
 #include "cfi/expression.hpp"
 #include "explain/chain_table.hpp"
 #include "explain/disassembly.hpp"
+#include "recording/live_answers.hpp"
 #include "support/text.hpp"
 
 namespace unwindcheck {
@@ -48,10 +49,13 @@ class Step {
     if (const Module* module = subject_.layout().findModule(frame.pc))
       text += fmt::format(" ({:#x} in {})", frame.pc - module->bias, printable(module->image->name()));
     text += ":\n" + listing();
-    return text + '\n' + row();
+    return isKernel() ? text : text + '\n' + row();
   }
 
  private:
+  // Its tables are not in the recording.
+  bool isKernel() const { return subject_.recording().info().tracer == kKernelTracer; }
+
   static bool isUsable(const cfi::LoadedRow& loaded) {
     return loaded.row != nullptr && !loaded.row->malformed() && !loaded.row->endsChain;
   }
@@ -114,8 +118,8 @@ class Step {
       const bool isRunning =
           (followsCall ? instruction.address + instruction.size : instruction.address) == frame.pc;
       text += fmt::format("{} {:#x}  ", isRunning ? '>' : ' ', instruction.address);
-      text += rowText == lastRow ? instruction.text
-                                 : fmt::format("{:{}}  ; {}", instruction.text, width, rowText);
+      text += rowText == lastRow || isKernel() ? instruction.text
+                                               : fmt::format("{:{}}  ; {}", instruction.text, width, rowText);
       text += '\n';
       lastRow = rowText;
     }

@@ -2,13 +2,19 @@
 
 #include "judge/judge.hpp"
 #include "recording/entry.hpp"
+#include "recording/live_answers.hpp"
 
 namespace unwindcheck {
 
 // A sample that waits for its answers. Its chains are diagnosed when the first backend fails on them.
 class Question final : public Blame {
  public:
-  explicit Question(Diagnoser& diagnoser) : diagnoser_(&diagnoser) {}
+  Question(Diagnoser& diagnoser, const RecordingInfo& recording) : diagnoser_(&diagnoser) {
+    // A kernel's tables and its unwinder are one product. An eventing IP is recorded only where the exact
+    // sample has the right chain.
+    if (recording.tracer == kKernelTracer)
+      onlyCause_ = hasEventingIps(recording) ? Cause::sample : Cause::unwinder;
+  }
 
   void assign(const Arch& arch, const Entry& entry) {
     entry_ = entry;
@@ -19,7 +25,9 @@ class Question final : public Blame {
   const Entry& entry() const { return entry_; }
   const Frame& sampled() const { return sampled_; }
 
-  Cause ofStep(std::size_t chain, std::size_t frame) override { return diagnosis(chain).ofStep(frame); }
+  Cause ofStep(std::size_t chain, std::size_t frame) override {
+    return onlyCause_ ? *onlyCause_ : diagnosis(chain).ofStep(frame);
+  }
   Cause ofRegisters(std::size_t chain, std::size_t frame, RegisterSet registers) override {
     return diagnosis(chain).ofRegisters(frame, registers);
   }
@@ -41,6 +49,7 @@ class Question final : public Blame {
   }
 
   Diagnoser* diagnoser_;
+  std::optional<Cause> onlyCause_;
   Entry entry_;
   Frame sampled_;
   std::vector<Lazy> diagnoses_;

@@ -43,7 +43,7 @@ std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, B
   }
 
   EntryReader reader(recording);
-  std::vector<Question> batch(kBatchSamples, Question(diagnoser));
+  std::vector<Question> batch(kBatchSamples, Question(diagnoser, recording.info()));
   std::uint64_t done = 0;
   std::size_t largeBatches = 0;
   for (const Entry* entry = reader.next(); entry != nullptr;) {
@@ -60,7 +60,7 @@ std::vector<Run> replay(const Path& path, std::vector<Contestant> contestants, B
     for (Examination& examination : examinations) examination.hear(std::span(batch).first(count), done);
     // Or every slot would in time keep room for the largest stack.
     if (bytes >= kBatchBytes && ++largeBatches % kLargeBatchesPerRenewal == 0)
-      batch = std::vector(kBatchSamples, Question(diagnoser));
+      batch = std::vector(kBatchSamples, Question(diagnoser, recording.info()));
     done += count;
     advance(count);
   }

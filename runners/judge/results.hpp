@@ -105,6 +105,15 @@ struct UnsupportedPair {
   auto operator<=>(const UnsupportedPair&) const = default;
 };
 
+// A case of the system tier that the kernel cannot run.
+struct CaseNotRun {
+  std::string arch;
+  std::string caseName;
+  std::string reason;
+
+  auto operator<=>(const CaseNotRun&) const = default;
+};
+
 // Part `index` of `count`, from 1.
 struct Shard {
   std::uint32_t index = 1;
@@ -135,6 +144,7 @@ struct Results {
   // Backends that had no baseline.
   std::vector<BackendIdentity> withoutBaseline;
   std::set<UnsupportedPair> unsupported;
+  std::set<CaseNotRun> notRun;
   // Set if these are the results of one shard.
   std::optional<ShardNotes> shard;
   // Each recording's annotated code, packed for the HTML page, by "ARCH:CASE". Empty unless asked for.

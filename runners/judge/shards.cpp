@@ -68,8 +68,7 @@ void requireEachShardOnce(std::span<const ShardReport> reports) {
 }
 
 void requireEachRunOnce(std::span<const Run> sorted) {
-  const auto doubled = std::ranges::adjacent_find(
-      sorted, {}, &Run::key);
+  const auto doubled = std::ranges::adjacent_find(sorted, {}, &Run::key);
   if (doubled != sorted.end())
     throw Error("two shards ran {} for {}; run all shards with the same unwindcheck", doubled->caseName,
                 doubled->arch->name);
@@ -145,6 +144,7 @@ Results mergeShards(std::vector<ShardReport> reports) {
     std::ranges::move(results.fixed, std::back_inserter(merged.fixed));
     std::ranges::move(results.withoutBaseline, std::back_inserter(merged.withoutBaseline));
     merged.unsupported.merge(results.unsupported);
+    merged.notRun.merge(results.notRun);
     merged.listings.merge(results.listings);
     for (Finding& pattern : results.shard->patterns.suspected) {
       if (!needed.contains(pattern.id.text())) merged.fixed.push_back(std::move(pattern));

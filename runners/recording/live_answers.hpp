@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "recording/recording_info.hpp"
 #include "support/files.hpp"
 
 namespace unwindcheck {
@@ -21,5 +22,11 @@ inline Path liveAnswersOf(Path recording, std::string_view backend) {
 
 // RecordingInfo::tracer of a recording whose samples are of the kernel. No offline backend is asked about it.
 constexpr std::string_view kKernelTracer = "gdb-kernel";
+
+// The name of a kernel's case ends in this if each sample has the PC of one instruction and the state after
+// it.
+constexpr std::string_view kEventingIp = "eventing-ip";
+
+inline bool hasEventingIps(const RecordingInfo& info) { return info.name.ends_with(kEventingIp); }
 
 }  // namespace unwindcheck

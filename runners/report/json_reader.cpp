@@ -127,6 +127,10 @@ Results resultsFrom(const Fields& report) {
   }
   for (const Json& backend : report.list("withoutBaseline"))
     results.withoutBaseline.push_back(backendFrom(Fields(backend)));
+  for (const Json& element : report.list("notRun")) {
+    const Fields each(element);
+    results.notRun.insert({each.text("arch"), each.text("case"), each.text("reason")});
+  }
   for (const Json& element : report.list("unsupported")) {
     const Fields pair(element);
     results.unsupported.insert(

@@ -112,6 +112,9 @@ std::string jsonReport(const Results& results, bool withShardNotes) {
   }
   for (const Finding& finding : results.fixed)
     append(findings, jsonOf(finding, runLike(finding.id, results)));
+  std::string notRun;
+  for (const auto& [arch, caseName, reason] : results.notRun)
+    append(notRun, {{"arch", arch}, {"case", caseName}, {"reason", reason}});
   std::string unsupported;
   for (const auto& [backend, host, arch, reason] : results.unsupported)
     append(unsupported, {{"backend", backend}, {"host", host}, {"arch", arch}, {"reason", reason}});
@@ -119,8 +122,8 @@ std::string jsonReport(const Results& results, bool withShardNotes) {
   for (const BackendIdentity& backend : results.withoutBaseline) append(withoutBaseline, jsonOf(backend));
   return fmt::format(
       "{{\"schema\": {},\n \"runs\": [{}],\n \"findings\": [{}],\n \"withoutBaseline\": [{}],\n "
-      "\"unsupported\": [{}]{}}}\n",
-      kReportSchema, runs, findings, withoutBaseline, unsupported,
+      "\"unsupported\": [{}],\n \"notRun\": [{}]{}}}\n",
+      kReportSchema, runs, findings, withoutBaseline, unsupported, notRun,
       results.shard && withShardNotes ? ",\n \"shard\": " + textOf(jsonOf(*results.shard, results)) : "");
 }
 

@@ -56,8 +56,8 @@ class Suite {
     addCase(name, finding.id.text(), failure("gone; --update-baseline takes it out", linesOn(finding)));
   }
 
-  void addUnsupported(const std::string& name, const UnsupportedPair& pair) {
-    addCase(name, "unsupported", fmt::format(R"(<skipped message="{}"/>)", xml(pair.reason)));
+  void addSkipped(const std::string& name, const std::string& what, const std::string& reason) {
+    addCase(name, what, fmt::format(R"(<skipped message="{}"/>)", xml(reason)));
   }
 
   std::string text(const std::string& name) const {
@@ -94,10 +94,13 @@ std::string junitReport(const Results& results, bool strict) {
   }
   for (const UnsupportedPair& pair : results.unsupported) {
     const std::string name = fmt::format("{}.{}", withHost(pair.backend, pair.host), pair.arch);
-    suites[name].addUnsupported(name, pair);
+    suites[name].addSkipped(name, "unsupported", pair.reason);
   }
+  for (const auto& [arch, caseName, reason] : results.notRun)
+    suites["not-run." + arch].addSkipped("not-run." + arch, caseName, reason);
   for (const Finding& finding : strict ? std::span(results.fixed) : std::span<const Finding>()) {
-    const std::string name = fmt::format("{}.{}", withHost(unescape(finding.id.backend), finding.id.host), finding.id.arch->name);
+    const std::string name =
+        fmt::format("{}.{}", withHost(unescape(finding.id.backend), finding.id.host), finding.id.arch->name);
     suites[name].addFixed(name, finding);
   }
   std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"unwindcheck\">\n";

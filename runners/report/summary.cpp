@@ -69,6 +69,8 @@ std::vector<std::string> limitsOf(const Results& results) {
                                 withCommas(sums.verdicts.total()),
                                 counted(sums.verdicts.total() + sums.outsideSubset, "sample")));
   }
+  for (const auto& [arch, caseName, reason] : results.notRun)
+    lines.push_back(fmt::format("Not run: {} on {}: {}", caseName, arch, reason));
   for (const UnsupportedPair& pair : results.unsupported)
     lines.push_back(fmt::format("Unsupported: {} on host {} for {}: {}", pair.backend, pair.host, pair.arch,
                                 pair.reason));

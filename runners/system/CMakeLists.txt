@@ -17,8 +17,9 @@ endforeach()
 add_custom_target(system-tier)
 add_dependencies(system-tier guests unwindcheck backends)
 
+add_subdirectory(kernel)
 unwindcheck_library(system SOURCES tier.cpp trial.cpp trial_store.cpp
-                    LINK unwindcheck_guest unwindcheck_judge unwindcheck_source)
+                    LINK unwindcheck_kernel unwindcheck_guest unwindcheck_judge unwindcheck_source)
 
 unwindcheck_test(guest SOURCES guest_test.cpp LINK unwindcheck_guest)
 unwindcheck_test(slow_guest SOURCES slow_guest_test.cpp LINK unwindcheck_guest LABEL slow)

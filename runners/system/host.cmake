@@ -6,3 +6,4 @@ endfunction()
 
 unwindcheck_guest_program(init SOURCES init.cpp LINK unwindcheck_base)
 unwindcheck_guest_program(guest-test-program SOURCES test_program.cpp LINK unwindcheck_base)
+include("${CMAKE_CURRENT_LIST_DIR}/kernel/probe/host.cmake")

@@ -14,6 +14,8 @@ struct SystemRequest {
   // The names of those that will be asked; none for all.
   std::vector<std::string> backends;
   unsigned jobs = 1;
+  // Gets the selected cases that their kernel cannot run.
+  std::set<CaseNotRun>* notRun = nullptr;
 };
 
 // Runs the trials that the request needs, and returns what it selects of their recordings.

@@ -32,6 +32,16 @@ struct Trial {
   std::function<void(const KernelImage& kernel, const Path& folder)> run;
 };
 
+// Stands instead of a case's recording, and says why this kernel cannot run it.
+inline Path notRunNote(const Path& folder, const std::string& caseName) {
+  return folder / (caseName + ".not-run");
+}
+
+inline void noteNotRun(const Path& folder, const std::string& caseName, std::string_view reason) {
+  create_directories(notRunNote(folder, caseName).parent_path());
+  writeFileAtomically(notRunNote(folder, caseName), asBytes(reason));
+}
+
 // The whole tier. Cheap: it touches no file.
 std::vector<Trial> allTrials();
 

@@ -16,6 +16,12 @@ constexpr unsigned kMaxSignalsAtOnce = 64;
 // A retpoline overwrites its return address and returns at once.
 constexpr std::uint64_t kRetpolineInstructions = 3;
 
+std::string describePendingCall(const Activation& from, Guest& guest) {
+  return from.isRoot() ? "no call is pending"
+                       : fmt::format("the pending call returns to {} with SP {:#x}",
+                                     guest.describe(from.frame.pc), from.frame.sp);
+}
+
 }  // namespace
 
 bool ShadowStack::advance(Thread& thread, const Registers& registers, const Instruction& instruction,
@@ -24,6 +30,8 @@ bool ShadowStack::advance(Thread& thread, const Registers& registers, const Inst
   clock_ = now;
   if (thread.current == nullptr) {
     resume(thread, Activation::makeRoot(registers[arch_.sp]), registers[arch_.sp]);
+  } else if (kernel_ != nullptr) {
+    reachInKernel(thread, registers);
   } else {
     reach(thread, registers, 0);
   }
@@ -180,7 +188,9 @@ void ShadowStack::transfer(Thread& thread, const Registers& now, bool byReturn) 
   const Destination destination{now[arch_.pc], sp, sp - (byReturn ? thread.instruction.poppedBytes : 0)};
   const bool leavesFrame = !callee->isRoot() && destination.frameSp == callee->frame.sp;
 
-  if (leavesFrame && destination.pc == callee->frame.pc) {
+  const bool movedSp = byReturn && leavesRegisterFrame(*callee, destination);
+  if (movedSp) hindsight_.clobbered(*callee, kSpBit);
+  if ((leavesFrame || movedSp) && destination.pc == callee->frame.pc) {
     ++returnsChecked_;
     hindsight_.confirmed(*callee);
     noteReturn(*callee, now);
@@ -215,16 +225,16 @@ void ShadowStack::jump(Thread& thread, const Registers& now, const Destination& 
   if (!landing && displaced) landing = suspended_.takeExactLanding(destination);
   if (landing) return land(thread, *landing, now);
 
+  // Linux has neither landing pads nor coroutines that a visit could enter.
+  if (kernel_ != nullptr && !mayStay) lostTrack(thread, now, describePendingCall(*from, guest_));
+  if (kernel_ != nullptr) return from->moveSp(destination.sp, false);
   if (displaced ? isAnchored(*from, now) : mayStay) return from->moveSp(destination.sp, false);
   if (displaced || destination.sp > frameEnd(*from)) landing = findPad(thread, now);
   if (!landing && displaced) landing = suspended_.takeLeftAt(destination);
   if (landing) return land(thread, *landing, now);
   if (displaced) return startStack(thread, now);
 
-  lostTrack(thread, now,
-            from->isRoot() ? "no call is pending"
-                           : fmt::format("the pending call returns to {} with SP {:#x}",
-                                         guest_.describe(from->frame.pc), from->frame.sp));
+  lostTrack(thread, now, describePendingCall(*from, guest_));
 }
 
 void ShadowStack::land(Thread& thread, const Landing& landing, const Registers& now) {
@@ -262,7 +272,7 @@ std::optional<Landing> ShadowStack::findPad(const Thread& thread, const Register
 // A direct branch is also how a switch loops, so it takes a planted return address to make it a way out.
 bool ShadowStack::entersNewStack(const Thread& thread, const Registers& now) {
   const Activation& from = *thread.current;
-  return from.stack.displaced && !from.isRoot() && !from.isTrampoline() &&
+  return kernel_ == nullptr && from.stack.displaced && !from.isRoot() && !from.isTrampoline() &&
          now[arch_.pc] != thread.registers[arch_.pc] + thread.instruction.size &&
          from.mayEndSince == kNever && !isAnchored(from, now) && !findPad(thread, now) &&
          suspended_.findNear(now[arch_.sp]) == nullptr && findPlanted(from, now);

@@ -2,7 +2,7 @@
 // docs/truth.md states the rules.
 #pragma once
 
-#include "arch/execution.hpp"
+#include "arch/kernel.hpp"
 #include "trace/landing.hpp"
 
 namespace unwindcheck {
@@ -40,12 +40,16 @@ class ShadowStack {
     std::optional<Registers> resumption;
   };
 
-  ShadowStack(const Execution& execution, Guest& guest, Hindsight& hindsight)
-      : execution_(execution), arch_(execution.arch), guest_(guest), hindsight_(hindsight) {}
+  // With `kernel` it follows Linux itself, which has exceptions instead of signals.
+  ShadowStack(const Execution& execution, Guest& guest, Hindsight& hindsight,
+              const KernelFacts* kernel = nullptr)
+      : execution_(execution), arch_(execution.arch), guest_(guest), hindsight_(hindsight), kernel_(kernel) {}
 
   // Brings `thread` to its next instruction. Returns false if that is still the same one: a repeated string
   // instruction, or a restarted system call. Throws when execution contradicts the shadow stack.
   bool advance(Thread& thread, const Registers& registers, const Instruction& instruction, Clock now);
+  // The innermost function is run unseen, so the next state must be that of its return.
+  void expectReturn(Thread& thread) const;
 
   std::uint64_t returnsChecked() const { return returnsChecked_; }
   const SuspendedStacks& suspended() const { return suspended_; }
@@ -54,6 +58,8 @@ class ShadowStack {
   bool staysPut(const Thread& thread, const Registers& now) const;
   bool canFollow(const Thread& thread, const Registers& now) const;
   void reach(Thread& thread, const Registers& now, unsigned signalsDeep);
+  void reachInKernel(Thread& thread, const Registers& now);
+  bool leavesRegisterFrame(const Activation& callee, const Destination& destination) const;
   void execute(Thread& thread, const Registers& now);
 
   void moveSp(Thread& thread, Address sp, bool loaded);
@@ -79,6 +85,7 @@ class ShadowStack {
   const Arch& arch_;
   Guest& guest_;
   Hindsight& hindsight_;
+  const KernelFacts* kernel_;
   SuspendedStacks suspended_;
   Clock clock_ = 0;
   std::uint64_t returnsChecked_ = 0;

@@ -31,7 +31,22 @@ std::string expandRuns(std::string_view payload) {
 }  // namespace
 
 std::string GdbConnection::request(std::string_view packet) {
+  sendPacket(packet);
+  return receivePacket();
+}
+
+void GdbConnection::letRun() { sendPacket("c"); }
+
+void GdbConnection::interrupt() {
+  send("\x03");
+  receivePacket();
+}
+
+void GdbConnection::sendPacket(std::string_view packet) {
   send(fmt::format("${}#{}", packet, gdbChecksum(packet)));
+}
+
+std::string GdbConnection::receivePacket() {
   while (true) {
     const std::size_t start = received_.find('$');
     const std::size_t end = received_.find('#', start);

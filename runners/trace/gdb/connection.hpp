@@ -18,8 +18,13 @@ class GdbConnection {
 
   // Sends a packet and returns the reply, with its run-length encoding undone.
   std::string request(std::string_view packet);
+  // Lets the target run, and stops it again.
+  void letRun();
+  void interrupt();
 
  private:
+  void sendPacket(std::string_view packet);
+  std::string receivePacket();
   void send(std::string_view bytes);
   void receiveMore();
 

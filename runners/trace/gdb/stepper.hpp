@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "trace/gdb/connection.hpp"
+#include "trace/gdb/stub.hpp"
 #include "trace/recorder.hpp"
 
 namespace unwindcheck {
@@ -11,32 +11,24 @@ namespace unwindcheck {
 class Stepper {
  public:
   Stepper(GdbConnection& connection, Recorder& recorder)
-      : connection_(connection),
-        recorder_(recorder),
+      : recorder_(recorder),
         execution_(recorder.execution()),
-        arch_(execution_.arch) {}
+        arch_(execution_.arch),
+        stub_(connection, arch_) {}
 
   // Returns when the recorder has had enough. Throws GdbConnection::Closed when the program has ended.
   void run();
 
  private:
-  // The signal with which the program stopped, in GDB's numbering.
-  using StopSignal = unsigned;
-
   void advance(const Instruction& instruction);
-  StopSignal resume(std::string_view packet);
-  StopSignal runTo(const std::set<Address>& breakpoints, StopSignal deliver = 0);
   void noteHandler();
-  void readRegisters();
-  void expectOk(const std::string& packet);
 
-  GdbConnection& connection_;
   Recorder& recorder_;
   const Execution& execution_;
   const Arch& arch_;
   Recorder::Thread thread_;
-  std::string registerText_;
-  Registers registers_;
+  GdbStub stub_;
+  const Registers& registers_ = stub_.registers();
   // The `g` reply at the latest load-exclusive that no store has followed yet.
   std::string atExclusiveLoad_;
   std::set<Address> handlers_;
