@@ -30,6 +30,7 @@ apt_from() {
 Dir::Etc::SourceList "$PWD/sources.list";
 Dir::Etc::SourceParts "/dev/null";
 Dir::State::Lists "$PWD/lists";
+Dir::State::status "/dev/null";
 Dir::Cache "$PWD";
 #clear APT::Default-Release;
 #clear APT::Update;
