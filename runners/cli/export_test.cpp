@@ -96,6 +96,12 @@ TEST_F(ExportTest, PerfReportOpensIt) {
   EXPECT_THAT(report.output, ContainsRegex("100.00% +[0-9.]+% +callee_saved[^ ]* +\\[.\\] _start"));
 }
 
+TEST_F(ExportTest, PerfFindsTheVdsoByItsBuildId) {
+  const Path recording = shareDirectory() / "recordings/vdso" / nativeRecording("clocks").filename();
+  EXPECT_THAT(exportAndOpen(recording, {}, {"-F", "ip,sym,dso"}),
+              ContainsRegex("clock_gettime \\(\\[vdso\\]\\)"));
+}
+
 TEST_F(ExportTest, ASmallStackSizeCutsChainsAndSaysSo) {
   EXPECT_THAT(runExport(plain, {"--stack-size", "16"}).output, HasSubstr("goes beyond the stack copy"));
   EXPECT_NE(perfChains(plain, {"--stack-size", "16"}), goldenChains(plain));

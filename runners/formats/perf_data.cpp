@@ -138,7 +138,7 @@ void PerfDataWriter::writeRegisters(const Registers& registers, PerfMask mask) {
 
 // The room, the bytes, and how many of them are real.
 void PerfDataWriter::writeStack(const Sample& sample) {
-  const ByteView stack = perfWindow(*options_.arch, sample, options_.stackSize.value_or(kMaxPerfStackBytes));
+  const Bytes stack = perfWindow(*options_.arch, sample, options_.stackSize.value_or(kMaxPerfStackBytes));
   const std::uint64_t room = options_.stackSize.value_or(roundUp(stack.size(), kFieldSize));
   out_.fixed(room);
   if (room == 0) return;

@@ -141,12 +141,13 @@ TEST_F(PerfDataTest, SparseMasksPackWhatIsLeft) {
             (Words{103, 101, 105, 106, kSp, 116, 0, 0, 109, 111, 112, 113, 114, 115}));
 }
 
-TEST_F(PerfDataTest, TheStackCopyGoesFromSpToTheEndOfItsRegion) {
+TEST_F(PerfDataTest, TheStackCopyGoesFromSpToTheLastByteInReach) {
   use("i686");
-  sample.regions = {{RegionKind::stack, kSp + 64, {9, 9}}, {RegionKind::stack, kSp - 2, {1, 2, 3, 4, 5}}};
-  EXPECT_THAT(writeAndRead().stack, ElementsAre(3, 4, 5));
-  sample.regions.pop_back();
+  sample.regions = {{RegionKind::stack, kSp + 0x10000, {7}}, {RegionKind::code, kSp + 8, {8}}};
   EXPECT_EQ(writeAndRead().room, 0);
+  sample.regions.push_back({RegionKind::stack, kSp + 5, {9}});
+  sample.regions.push_back({RegionKind::stack, kSp - 2, {1, 2, 3, 4, 5}});
+  EXPECT_THAT(writeAndRead().stack, ElementsAre(3, 4, 5, 0, 0, 9));
 }
 
 TEST_F(PerfDataTest, ADeepStackIsCutToFitARecord) {

@@ -12,14 +12,24 @@ namespace {
 // perf keeps no more of a longer one.
 constexpr std::size_t kMaxBuildIdBytes = 20;
 
+// In the sections where perf looks. A vDSO has its notes together in `.note`.
 Bytes buildIdOf(const ElfImage& image) {
-  constexpr std::size_t kIdOffset = sizeof(Elf64_Nhdr) + sizeof ELF_NOTE_GNU;
-  const ElfImage::Section* section = image.findSection(".note.gnu.build-id");
-  if (section == nullptr || section->bytes.size() < kIdOffset) return {};
-  const std::size_t stated = WireReader(section->bytes).fixed<Elf64_Nhdr>().n_descsz;
-  const ByteView rest = section->bytes.subspan(kIdOffset);
-  const ByteView id = rest.first(std::min({stated, rest.size(), kMaxBuildIdBytes}));
-  return {id.begin(), id.end()};
+  for (const char* name : {".note.gnu.build-id", ".notes", ".note"}) {
+    const ElfImage::Section* section = image.findSection(name);
+    if (section == nullptr) continue;
+    for (WireReader notes(section->bytes); notes.rest().size() >= sizeof(Elf64_Nhdr);) {
+      const auto note = notes.fixed<Elf64_Nhdr>();
+      const auto field = [&notes](std::size_t size) {
+        const ByteView padded = notes.raw(std::min((size + 3) / 4 * 4, notes.rest().size()));
+        return padded.first(std::min(size, padded.size()));
+      };
+      const std::string_view owner = asText(field(note.n_namesz));
+      const ByteView id = field(note.n_descsz);
+      if (note.n_type == NT_GNU_BUILD_ID && owner == std::string_view(ELF_NOTE_GNU, sizeof ELF_NOTE_GNU))
+        return {id.data(), id.data() + std::min(id.size(), kMaxBuildIdBytes)};
+    }
+  }
+  return {};
 }
 
 Bytes digestOf(const ElfImage& image) {
