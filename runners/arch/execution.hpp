@@ -94,6 +94,8 @@ struct Execution {
   std::span<const DwarfReg> contextOrder;
   // How much of a signal frame an unwinder may need.
   std::size_t signalFrameBytes;
+  // The code that a signal handler returns to, in each of its usual forms.
+  std::span<const std::string_view> signalTrampolines;
 
   // What a call pushes.
   unsigned returnSlot() const { return linkRegister ? 0 : arch.wordSize; }

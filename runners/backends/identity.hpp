@@ -26,6 +26,8 @@ struct BackendIdentity {
   // The callee-saved ones.
   bool reportsRegisters = false;
   Pace pace = Pace::quick;
+  // The unwinder gets only what perf.data can carry of a sample, and is not to blame for the rest.
+  bool seesPerfWindow = false;
 
   bool operator==(const BackendIdentity&) const = default;
 };

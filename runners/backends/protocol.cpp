@@ -14,6 +14,7 @@ constexpr unsigned kReportsSp = 1;
 constexpr unsigned kReportsRegisters = 2;
 constexpr unsigned kBatched = 4;
 constexpr unsigned kSlow = 8;
+constexpr unsigned kSeesPerfWindow = 16;
 constexpr unsigned kCutOff = 1;
 constexpr unsigned kCrashed = 2;
 
@@ -74,7 +75,9 @@ void writeIdentity(WireWriter& out, const BackendIdentity& identity) {
     out.number(kProtocolVersion);
     out.text(identity.name);
     out.text(identity.version);
-    out.number((identity.reportsSp ? kReportsSp : 0) | (identity.reportsRegisters ? kReportsRegisters : 0) | (identity.pace == Pace::batched ? kBatched : 0) | (identity.pace == Pace::slow ? kSlow : 0));
+    out.number((identity.reportsSp ? kReportsSp : 0) | (identity.reportsRegisters ? kReportsRegisters : 0) |
+               (identity.pace == Pace::batched ? kBatched : 0) | (identity.pace == Pace::slow ? kSlow : 0) |
+               (identity.seesPerfWindow ? kSeesPerfWindow : 0));
   });
 }
 
@@ -83,12 +86,14 @@ BackendIdentity readIdentity(ByteView body) {
   requireVersion(in);
   BackendIdentity identity{printable(in.text()), printable(in.text())};
   if (identity.name.empty()) throw Error("its name is empty");
-  if (identity.name.find('@') != std::string::npos) throw Error("its name has an @, which ids keep for the host");
+  if (identity.name.find('@') != std::string::npos)
+    throw Error("its name has an @, which ids keep for the host");
   const std::uint64_t capabilities = in.number();
   identity.reportsSp = (capabilities & kReportsSp) != 0;
   identity.reportsRegisters = (capabilities & kReportsRegisters) != 0;
   if ((capabilities & kBatched) != 0) identity.pace = Pace::batched;
   if ((capabilities & kSlow) != 0) identity.pace = Pace::slow;
+  identity.seesPerfWindow = (capabilities & kSeesPerfWindow) != 0;
   return identity;
 }
 

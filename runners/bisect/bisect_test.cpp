@@ -187,7 +187,7 @@ TEST_F(BisectTest, RefusesWhatCannotBeBisected) {
   expectRefusal(bisect("c0..c1", "c1"), "has no revision 'c0..c1'");
   expectRefusal(bisect("c2", "HEAD"), "are both");
   expectRefusal(runTool({"bisect", "--source", source, "--good", "c0", "--bad", "c1"}),
-                "my unwinder is not the source of libunwind or elfutils");
+                "my unwinder is not the source of libunwind, elfutils or Linux");
   for (const auto& [bad, cause] :
        {std::pair{"c1", "give the same findings"}, std::pair{"c2", "--bad must be a revision that builds"}}) {
     CommandResult result = bisect("c0", bad);

@@ -24,6 +24,7 @@ struct CheckOptions {
   std::optional<std::string> backendCommand;
   std::vector<std::string> backendLibraries;
   std::optional<std::string> source;
+  std::optional<std::string> perf;
   std::optional<std::string> baseline;
   bool updateBaseline = false;
   std::string reason;
@@ -40,7 +41,9 @@ std::string adoptionNote(const CheckOptions& options, const BackendIdentity& bac
   words.insert(words.end(), options.selection.recordings.begin(), options.selection.recordings.end());
   const bool isOwnBackend = (options.backendCommand || !options.backendLibraries.empty()) &&
                             std::ranges::count(options.backends, backend.name) == 0;
-  if (isOwnBackend && !options.backendCommand) {
+  if (options.perf) {
+    words.insert(words.end(), {"--perf", *options.perf});
+  } else if (isOwnBackend && !options.backendCommand) {
     for (const std::string& library : options.backendLibraries)
       words.insert(words.end(), {"--backend-library", library});
   } else if (isOwnBackend) {
@@ -53,7 +56,7 @@ std::string adoptionNote(const CheckOptions& options, const BackendIdentity& bac
   for (const std::string& host : options.hosts) words.insert(words.end(), {"--host", host});
   if (options.selection.tier != "quick") words.insert(words.end(), {"--tier", options.selection.tier});
   if (options.selection.kernel) words.insert(words.end(), {"--kernel", *options.selection.kernel});
-  if (isOwnBackend || options.source || options.selection.kernel || ownRecordings)
+  if (isOwnBackend || options.perf || options.source || options.selection.kernel || ownRecordings)
     words.insert(words.end(), {"--baseline", "baseline.toml"});
   words.emplace_back("--update-baseline");
   return fmt::format("{} {} has no baseline{}. To adopt today's state: {}", backend.name, backend.version,
@@ -89,6 +92,7 @@ void narrow(ShardNotes& notes, std::span<const SelectedRecording> recordings, En
 
 std::vector<BackendSource> backendsOf(const CheckOptions& options, Tier tier,
                                       std::span<const SelectedRecording> recordings) {
+  if (options.perf) return {perfBackend(*options.perf, options.backends)};
   if (options.source) return {buildBackend(*options.source, options.backends, recordings)};
   std::vector<BackendSource> backends;
   if (options.backendLibraries.empty() || !options.backends.empty())
@@ -165,12 +169,15 @@ void addCheck(CLI::App& app, ExitCode& exitCode) {
       ->type_name("CMD");
   command
       ->add_option("--source", options->source,
-                   "Build and check this tree or tarball of libunwind or elfutils")
+                   "Build and check this tree or tarball of libunwind, elfutils or Linux")
       ->type_name("DIR")
       ->excludes("--backend-command");
   addValue(*command, "--backend-library", options->backendLibraries, "LIB.so",
            "An in-process unwinder of your own; one for each architecture")
       ->excludes("--backend-command", "--source", "--host");
+  command->add_option("--perf", options->perf, "Check this perf binary")
+      ->type_name("PATH")
+      ->excludes("--backend-command", "--backend-library", "--source", "--host");
   command->add_option("--baseline", options->baseline, "Known findings, instead of the shipped ones")
       ->type_name("FILE");
   CLI::Option* update = command->add_flag("--update-baseline", options->updateBaseline,

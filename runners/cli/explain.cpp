@@ -16,6 +16,7 @@ struct ExplainOptions {
   std::vector<std::string> recordings;
   std::optional<std::string> sample;
   std::optional<std::string> source;
+  std::optional<std::string> perf;
   std::optional<std::string> backendCommand;
   std::optional<std::string> backendLibrary;
   std::optional<std::string> baseline;
@@ -45,6 +46,7 @@ void explain(const ExplainOptions& options) {
   if (query.excerpt) requireUsableOutput(*query.excerpt, query.recording.path);
 
   if (options.source) query.backendWords = {"--source", *options.source};
+  if (options.perf) query.backendWords = {"--perf", *options.perf};
   if (options.backendCommand) query.backendWords = {"--backend-command", *options.backendCommand};
   if (options.backendLibrary) query.backendWords = {"--backend-library", *options.backendLibrary};
   query.isBuiltIn = query.backendWords.empty();
@@ -61,6 +63,7 @@ void explain(const ExplainOptions& options) {
   if (!query.id.host.empty()) hosts.insert(query.id.host);
   const BackendSource backend =
       options.backendLibrary ? libraryBackend({&*options.backendLibrary, 1})
+      : options.perf         ? perfBackend(*options.perf, names)
       : options.source       ? buildBackend(*options.source, names, {&query.recording, 1})
                              : selectBackends(names, options.backendCommand, Tier::quick, hosts).front();
   query.backend = backend(*query.id.arch);
@@ -92,6 +95,9 @@ void addExplain(CLI::App& app) {
                    "An in-process unwinder of your own, as for `check`")
       ->type_name("LIB.so")
       ->excludes("--backend-command", "--source");
+  command->add_option("--perf", options->perf, "Ask this perf binary, as for `check`")
+      ->type_name("PATH")
+      ->excludes("--backend-command", "--backend-library", "--source");
   command->add_option("--baseline", options->baseline, "Known findings, instead of the shipped ones")
       ->type_name("FILE");
   command->add_option("-o,--output", options->output, "Write a small recording that shows the fault")

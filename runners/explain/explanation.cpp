@@ -9,6 +9,7 @@
 #include "judge/failures.hpp"
 #include "judge/signal_note.hpp"
 #include "recording/live_answers.hpp"
+#include "recording/perf_window.hpp"
 #include "support/wording.hpp"
 
 namespace unwindcheck {
@@ -237,8 +238,11 @@ class Explanation {
     if (fault_->cause == Cause::unwinder) return "";
     const Entry& entry = subject_.entry();
     Diagnoser diagnoser(subject_.arch(), subject_.recording().info().signatureMask, subject_.layouts());
+    const Sample seen = investigation_.backend.seesPerfWindow
+                            ? throughPerfWindow(subject_.arch(), entry.sample)
+                            : entry.sample;
     const Diagnosis& diagnosis =
-        diagnoser.diagnose(entry.layout, entry.sample, entry.truth.chains[judgement().chain]);
+        diagnoser.diagnose(entry.layout, seen, entry.truth.chains[judgement().chain]);
     for (std::size_t number = 1; number < fault_->frame; ++number) {
       std::vector<std::string_view> lost =
           registerNames(subject_.arch(), golden_[number].known & ~diagnosis.recoverable(number));

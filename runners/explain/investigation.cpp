@@ -61,11 +61,12 @@ class Inquiry {
     queued_ = 0;
     session_.flush([&](std::size_t index, const Answer& answer) {
       if (index == ofSubject) {
-        hearing = {answer.outcome,
-                   {answer.frames.begin(), answer.frames.end()},
-                   answer.cutOff,
-                   std::string(answer.detail),
-                   judge_.judge(question_.sampled(), subject_.entry().truth, answer, question_)};
+        hearing = {
+            answer.outcome,
+            {answer.frames.begin(), answer.frames.end()},
+            answer.cutOff,
+            std::string(answer.detail),
+            judge_.judge(question_.sampled(), subject_.entry().truth, answer, question_.seenBy(identity()))};
       } else if (answer.outcome == Outcome::timeout && hangsTooOften()) {
         throw Error("{} hangs on too many samples before sample {}; take an earlier one, or raise --timeout",
                     identity().name, subject_.number());

@@ -55,7 +55,8 @@ void Examination::judge(std::span<Question> questions, const NumberOf& numberOf)
   session_->flush([&](std::size_t index, const Answer& answer) {
     Question& question = questions[index];
     const Entry& entry = question.entry();
-    Judgement& judgement = judge_.judge(question.sampled(), entry.truth, answer, question);
+    Judgement& judgement =
+        judge_.judge(question.sampled(), entry.truth, answer, question.seenBy(session_->identity()));
     const std::string orderDetail = otherOrders_ ? otherOrders_->compare(index, judgement) : std::string();
     tally_.add(numberOf(index), entry, judgement, answer.detail, orderDetail);
     mixUps_.hear(numberOf(index), entry, answer, judgement);

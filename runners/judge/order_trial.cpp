@@ -55,7 +55,8 @@ void OrderTrial::askInOrder(Order order, std::span<Question> batch) {
     Question& question = batch[indices_[position]];
     Result& result = results_[static_cast<std::size_t>(order)][indices_[position]];
     result.asked = true;
-    result.judgement = judge_.judge(question.sampled(), question.entry().truth, answer, question);
+    result.judgement = judge_.judge(question.sampled(), question.entry().truth, answer,
+                                    question.seenBy(session_.identity()));
     if (answer.outcome == Outcome::timeout && ++timeouts_ == kTimeoutLimit) throw GiveUp();
   });
 }

@@ -3,6 +3,7 @@
 #include "judge/judge.hpp"
 #include "recording/entry.hpp"
 #include "recording/live_answers.hpp"
+#include "recording/perf_window.hpp"
 
 namespace unwindcheck {
 
@@ -17,10 +18,16 @@ class Question final : public Blame {
   }
 
   void assign(const Arch& arch, const Entry& entry) {
+    arch_ = &arch;
     entry_ = entry;
     sampled_ = frameOf(arch, entry.sample.registers);
     if (diagnoses_.size() < entry.truth.chains.size()) diagnoses_.resize(entry.truth.chains.size());
-    for (Lazy& lazy : diagnoses_) lazy.isCurrent = false;
+    forgetDiagnoses();
+  }
+  // Causes rest on what the unwinder could see of the sample.
+  Blame& seenBy(const BackendIdentity& backend) {
+    if (std::exchange(inPerfWindow_, backend.seesPerfWindow) != backend.seesPerfWindow) forgetDiagnoses();
+    return *this;
   }
   const Entry& entry() const { return entry_; }
   const Frame& sampled() const { return sampled_; }
@@ -41,15 +48,23 @@ class Question final : public Blame {
     bool isCurrent = false;
   };
 
+  void forgetDiagnoses() {
+    for (Lazy& lazy : diagnoses_) lazy.isCurrent = false;
+  }
+
   const Diagnosis& diagnosis(std::size_t chain) {
     Lazy& lazy = diagnoses_[chain];
-    if (!std::exchange(lazy.isCurrent, true))
-      lazy.diagnosis = diagnoser_->diagnose(entry_.layout, entry_.sample, entry_.truth.chains[chain]);
-    return lazy.diagnosis;
+    if (std::exchange(lazy.isCurrent, true)) return lazy.diagnosis;
+    const auto of = [&](const Sample& sample) -> const Diagnosis& {
+      return diagnoser_->diagnose(entry_.layout, sample, entry_.truth.chains[chain]);
+    };
+    return lazy.diagnosis = inPerfWindow_ ? of(throughPerfWindow(*arch_, entry_.sample)) : of(entry_.sample);
   }
 
   Diagnoser* diagnoser_;
   std::optional<Cause> onlyCause_;
+  const Arch* arch_ = nullptr;
+  bool inPerfWindow_ = false;
   Entry entry_;
   Frame sampled_;
   std::vector<Lazy> diagnoses_;

@@ -1,5 +1,5 @@
-unwindcheck_library(source SOURCES source_backend.cpp source_tree.cpp tree_build.cpp
-                    LINK unwindcheck_backend_client unwindcheck_process PkgConfig::xxhash)
+unwindcheck_library(source SOURCES perf_backend.cpp source_backend.cpp source_tree.cpp tree_build.cpp
+                    LINK unwindcheck_backend_client unwindcheck_execution unwindcheck_process PkgConfig::xxhash)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/toolchains" "${UNWINDCHECK_SHARE_DIR}/toolchains" SYMBOLIC)
 
 # Appends to `archives` our static library `target` and those that it needs.

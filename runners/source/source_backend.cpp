@@ -1,5 +1,6 @@
 #include "source/source_backend.hpp"
 
+#include "source/perf_backend.hpp"
 #include "source/tree_build.hpp"
 
 namespace unwindcheck {
@@ -14,6 +15,14 @@ BackendSource buildBackend(const Path& path, const std::vector<std::string>& nam
   for (const SelectedRecording& recording : recordings) archs.push_back(recording.arch);
   build->update(archs);
   return [build](const Arch& arch) { return build->backend(arch); };
+}
+
+BackendSource perfBackend(const Path& program, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (!name.starts_with("perf"))
+      throw Error("--perf is not for {}; leave --backend out, and the program tells which it is", name);
+  }
+  return [spec = perfBackend(program)](const Arch&) { return spec; };
 }
 
 }  // namespace unwindcheck

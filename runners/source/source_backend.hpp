@@ -1,4 +1,4 @@
-// `check --source`.
+// `check --source` and `check --perf`.
 #pragma once
 
 #include "judge/selection.hpp"
@@ -9,5 +9,8 @@ namespace unwindcheck {
 // the tree's own. The result holds the build directory.
 BackendSource buildBackend(const Path& path, const std::vector<std::string>& names,
                            std::span<const SelectedRecording> recordings);
+
+// For --perf. `names` are those of --backend, which can add nothing.
+BackendSource perfBackend(const Path& program, const std::vector<std::string>& names);
 
 }  // namespace unwindcheck

@@ -1,5 +1,4 @@
 #include "source/source_tree.hpp"
-
 #include <xxhash.h>
 
 #include <algorithm>
@@ -20,6 +19,8 @@ constexpr std::string_view kLibunwindLandmark = "include/libunwind-common.h.in";
 constexpr std::array kUnwinders{
     Unwinder{"libunwind", "libunwind", kLibunwindLandmark, true},
     Unwinder{"libdw", "elfutils", "libdwfl/libdwfl.h", false},
+    Unwinder{"perf", "linux", "tools/perf/Makefile.perf", false, false, "libunwind"},
+    Unwinder{"perf-libdw", "linux", "tools/perf/Makefile.perf", false, false, "libdw"},
 };
 
 constexpr std::array kInProcessUnwinders{
@@ -52,16 +53,19 @@ Path unpack(const Path& tarball) {
 
 }  // namespace
 
-std::span<const Unwinder> buildableUnwinders() { return kUnwinders; }
+std::span<const Unwinder> buildableUnwinders() {
+  return {kUnwinders.begin(), std::ranges::find(kUnwinders, "perf", &Unwinder::backend)};
+}
 
 const Unwinder& buildableUnwinder(std::string_view backend) {
   for (const std::span<const Unwinder> list :
-       {buildableUnwinders(), std::span<const Unwinder>(kInProcessUnwinders)}) {
+       {std::span<const Unwinder>(kUnwinders), std::span<const Unwinder>(kInProcessUnwinders)}) {
     if (const auto found = std::ranges::find(list, backend, &Unwinder::backend); found != list.end())
       return *found;
   }
   throw Error(
-      "only libunwind and libdw can be built from source; build {} yourself and give --backend-command",
+      "only libunwind, libdw, perf and perf-libdw can be built from source; build {} yourself and give "
+      "--backend-command",
       backend);
 }
 
@@ -81,7 +85,7 @@ SourceTree identifySourceTree(const Path& directory, const Path& origin,
     throw Error("{} is the source of {}, not of {}; leave --backend out", origin.string(), unwinder.backend,
                 *backend);
   }
-  throw Error("{} is not the source of libunwind or elfutils; name the tree's top directory",
+  throw Error("{} is not the source of libunwind, elfutils or Linux; name the tree's top directory",
               origin.string());
 }
 

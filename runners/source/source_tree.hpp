@@ -20,6 +20,8 @@ struct Unwinder {
   bool builtForEachArch = false;
   // It is a library for the program in-process. Those of one project come from one build.
   bool isInProcess = false;
+  // For perf, which is a program of its own: the library that it unwinds with.
+  std::string_view perfLibrary;
 
   // As in toolchains/build-NAME.
   std::string buildName() const {
@@ -27,7 +29,7 @@ struct Unwinder {
   }
 };
 
-// One for each project: the backend that its tree gives unless another is named.
+// One for each project of libraries: the backend that its tree gives unless another is named.
 std::span<const Unwinder> buildableUnwinders();
 const Unwinder& buildableUnwinder(std::string_view backend);
 

@@ -6,7 +6,9 @@
 #include <future>
 #include <map>
 
+#include "backends/built_in.hpp"
 #include "backends/library_backend.hpp"
+#include "source/perf_backend.hpp"
 #include "support/child_process.hpp"
 #include "support/install_layout.hpp"
 #include "support/text.hpp"
@@ -65,6 +67,7 @@ Path TreeBuild::directoryFor(const Arch& arch) const { return directory_ / varia
 BackendSpec TreeBuild::backend(const Arch& arch) const {
   if (tree_.unwinder->isInProcess)
     return libraryBackend(directoryFor(arch) / fmt::format("{}.so", tree_.unwinder->backend), arch);
+  if (!tree_.unwinder->perfLibrary.empty()) return perfBackend(directoryFor(arch) / "perf");
   return {std::string(tree_.unwinder->backend), {directoryFor(arch) / "backend"}};
 }
 
@@ -82,6 +85,8 @@ void TreeBuild::update(std::span<const Arch* const> archs) const {
 }
 
 void TreeBuild::build(const Arch& arch) const {
+  if (const std::string library(tree_.unwinder->perfLibrary); !library.empty())
+    return runScript("build-perf", {tree_.directory, library, machineHost(), directoryFor(arch)});
   std::vector<std::string> arguments{tree_.directory};
   if (tree_.unwinder->builtForEachArch) arguments.emplace_back(arch.name);
   arguments.push_back(directoryFor(arch));

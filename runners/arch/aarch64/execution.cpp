@@ -101,6 +101,10 @@ Address contextAtHandler(const Registers& registers, const GuestMemory& /*memory
   return contextAtSigreturn(registers);
 }
 
+constexpr auto kSignalTrampolines = std::to_array<std::string_view>({
+    {"\x68\x11\x80\xd2\x01\0\0\xd4", 8},  // mov x8, #139; svc #0
+});
+
 }  // namespace
 
 extern const Execution kExecution{
@@ -124,6 +128,7 @@ extern const Execution kExecution{
                                22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32>,
     // The frame record comes last, behind up to 9 KiB of vector registers.
     .signalFrameBytes = 10240,
+    .signalTrampolines = kSignalTrampolines,
 };
 
 }  // namespace unwindcheck::aarch64

@@ -44,6 +44,11 @@ Address contextAtSigreturn(const Registers& registers) {
   return registers[kEax] == kOldSigreturn ? sp - 8 + kRegistersInOldFrame : sp - 4 + kRegistersInRtFrame;
 }
 
+constexpr auto kSignalTrampolines = std::to_array<std::string_view>({
+    {"\xb8\xad\0\0\0\xcd\x80", 7},      // mov $173, %eax; int $0x80
+    {"\x58\xb8\x77\0\0\0\xcd\x80", 8},  // pop %eax; mov $119, %eax; int $0x80
+});
+
 }  // namespace
 
 extern const Execution kExecution{
@@ -60,6 +65,7 @@ extern const Execution kExecution{
     .contextAtSigreturn = contextAtSigreturn,
     .contextOrder = kDwarfRegs<7, 6, 5, 4, 3, 2, 1, 0, kUnusedSlot, kUnusedSlot, 8>,
     .signalFrameBytes = 512,
+    .signalTrampolines = kSignalTrampolines,
 };
 
 }  // namespace unwindcheck::i686

@@ -28,6 +28,11 @@ Address contextAtHandler(const Registers& registers, const GuestMemory& /*memory
 
 Address contextAtSigreturn(const Registers& registers) { return registers[kArch.sp] + kRegistersInUcontext; }
 
+constexpr auto kSignalTrampolines = std::to_array<std::string_view>({
+    {"\x48\xc7\xc0\x0f\0\0\0\x0f\x05", 9},  // mov $15, %rax; syscall
+    {"\xb8\x0f\0\0\0\x0f\x05", 7},          // mov $15, %eax; syscall
+});
+
 }  // namespace
 
 extern const Execution kExecution{
@@ -44,6 +49,7 @@ extern const Execution kExecution{
     .contextAtSigreturn = contextAtSigreturn,
     .contextOrder = kDwarfRegs<8, 9, 10, 11, 12, 13, 14, 15, 5, 4, 6, 3, 1, 0, 2, 7, 16>,
     .signalFrameBytes = 512,
+    .signalTrampolines = kSignalTrampolines,
 };
 
 }  // namespace unwindcheck::x86_64

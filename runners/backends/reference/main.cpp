@@ -1,4 +1,5 @@
 // The reference reader as a backend: it follows the tables, and stops where they do.
+#include "backends/module_images.hpp"
 #include "backends/sdk/adapter.hpp"
 #include "cfi/walker.hpp"
 
@@ -14,14 +15,7 @@ class ReferenceAdapter : public Adapter {
   }
 
   void setLayout(const AddressSpace& space) override {
-    layout_.modules.clear();
-    for (std::size_t i = 0; i < space.modules().size(); ++i) {
-      const ModuleFile& module = space.modules()[i];
-      std::shared_ptr<const ElfImage>& image = imagesByPath_[module.path];
-      const ByteView file = space.fileOf(i);
-      if (!image) image = std::make_shared<ElfImage>(module.name, Bytes(file.begin(), file.end()));
-      layout_.modules.push_back({image, module.bias});
-    }
+    layout_ = images_.layoutOf(space);
     dropCaches();
   }
 
@@ -47,7 +41,7 @@ class ReferenceAdapter : public Adapter {
 
  private:
   Target target_;
-  std::map<std::string, std::shared_ptr<const ElfImage>> imagesByPath_;
+  ModuleImages images_;
   Layout layout_;
   std::optional<cfi::Walker> walker_;
 };
