@@ -2,6 +2,7 @@
 include(matrix.cmake)
 include(harness/case.cmake)
 include(harness/emulator.cmake)
+include(harness/guest.cmake)
 include(harness/header.cmake)
 include(harness/matrix.cmake)
 include(harness/program.cmake)
@@ -23,6 +24,7 @@ foreach(arch IN LISTS UNWINDCHECK_ARCHS)
 endforeach()
 
 finish_case_programs()
+finish_guest_cases()
 finish_case_recordings()
 
 if(BUILD_TESTING)

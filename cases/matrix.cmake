@@ -31,3 +31,9 @@ set(matrix_flags_lld -fuse-ld=lld)
 set(matrix_flags_mold -fuse-ld=mold)
 # gold has no --no-dynamic-linker. A shared object with an entry point is the same thing.
 set(matrix_flags_pie_gold -fpie -shared -Wl,-Bsymbolic,-e,_start,-z,defs)
+
+# The cases that also run in a guest, under a real kernel that samples them. They must be freestanding, and must
+# raise no SIGTRAP.
+set(matrix_guest_cases
+    "vdso/.*" "signal/(alternate_stack|exact_pc|nested|null_call|plain|registers|registers_kernel)"
+    "compiled/(alloca|frame_pointer|tail_call)" "aarch64/pac_a_key")

@@ -18,8 +18,9 @@ add_custom_target(system-tier)
 add_dependencies(system-tier guests unwindcheck backends)
 
 add_subdirectory(kernel)
+add_subdirectory(samples)
 unwindcheck_library(system SOURCES tier.cpp trial.cpp trial_store.cpp
-                    LINK unwindcheck_kernel unwindcheck_guest unwindcheck_judge unwindcheck_source)
+                    LINK unwindcheck_kernel unwindcheck_real_samples unwindcheck_guest unwindcheck_judge unwindcheck_source)
 
 unwindcheck_test(guest SOURCES guest_test.cpp LINK unwindcheck_guest)
 unwindcheck_test(slow_guest SOURCES slow_guest_test.cpp LINK unwindcheck_guest LABEL slow)

@@ -11,7 +11,7 @@
 namespace unwindcheck {
 
 struct GuestFile {
-  // Its name in the guest's root directory.
+  // Its path from the guest's root directory.
   std::string name;
   Path source;
 };

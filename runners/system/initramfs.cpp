@@ -10,9 +10,16 @@ Initramfs::Initramfs() {
   add("dev/console", S_IFCHR | 0600, {}, {5, 1});
 }
 
-void Initramfs::addFolder(std::string_view name) { add(name, S_IFDIR | 0755); }
+void Initramfs::addFolder(const Path& name) {
+  if (name.empty() || !folders_.insert(name).second) return;
+  addFolder(name.parent_path());
+  add(name.native(), S_IFDIR | 0755);
+}
 
-void Initramfs::addFile(std::string_view name, ByteView content) { add(name, S_IFREG | 0755, content); }
+void Initramfs::addFile(const Path& name, ByteView content) {
+  addFolder(name.parent_path());
+  add(name.native(), S_IFREG | 0755, content);
+}
 
 ByteView Initramfs::finish() {
   add("TRAILER!!!", 0);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <string_view>
+#include <set>
 
+#include "support/files.hpp"
 #include "support/wire.hpp"
 
 namespace unwindcheck {
@@ -11,9 +12,10 @@ class Initramfs {
  public:
   Initramfs();
 
-  void addFolder(std::string_view name);
+  // Names are relative, and their folders are made as needed.
+  void addFolder(const Path& name);
   // Every file may be run.
-  void addFile(std::string_view name, ByteView content);
+  void addFile(const Path& name, ByteView content);
   // Valid while this object lives, which takes no more files.
   ByteView finish();
 
@@ -26,6 +28,7 @@ class Initramfs {
   void align();
 
   WireWriter archive_;
+  std::set<Path> folders_;
   unsigned entries_ = 0;
 };
 

@@ -32,13 +32,11 @@ void writeInitramfs(const GuestOptions& options, const Path& path) {
     root.addFile(name, MappedFile(file).bytes());
   };
   add("init", guestProgram(*options.kernel.arch, "init"));
-  root.addFolder(kModuleFolder);
   for (std::size_t i = 0; i < options.kernel.modules.size(); ++i)
     add(fmt::format("{}/{}", kModuleFolder, i), options.kernel.modules[i]);
   for (const GuestFile& file : options.files) add(file.name, file.source);
 
   root.addFolder("tmp");
-  root.addFolder("bin");
   const std::string program = "bin" / options.program.filename();
   add(program, options.program);
   std::string command = '/' + program + '\0';

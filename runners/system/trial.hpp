@@ -42,7 +42,7 @@ inline void noteNotRun(const Path& folder, const std::string& caseName, std::str
   writeFileAtomically(notRunNote(folder, caseName), asBytes(reason));
 }
 
-// The whole tier. Cheap: it touches no file.
+// The whole tier.
 std::vector<Trial> allTrials();
 
 }  // namespace unwindcheck

@@ -1,7 +1,7 @@
 # What runs wherever the instructions are seen: in the plugin, or in the tool beside the GDB client.
 unwindcheck_library(recorder
   SOURCES activation.cpp landing.cpp shadow_stack.cpp kernel_rules.cpp stack_extent.cpp sampler.cpp spool.cpp frame_spooler.cpp
-          emulated_process.cpp recorder.cpp
+          emulated_process.cpp traced_process.cpp recorder.cpp
   LINK unwindcheck_execution unwindcheck_recording)
 
 add_library(unwindcheck-plugin MODULE plugin/plugin.cpp plugin/register_log.cpp)

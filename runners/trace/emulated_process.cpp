@@ -24,19 +24,6 @@ std::size_t EmulatedProcess::read(Address address, std::span<std::uint8_t> into)
   return count < 0 ? 0 : count;
 }
 
-bool EmulatedProcess::isCode(Address address) {
-  const Module* module = discover(address);
-  return module != nullptr &&
-         std::ranges::any_of(module->image->segments(), [&](const ElfImage::Segment& segment) {
-           return segment.executable && address - module->bias - segment.address < segment.fileSize;
-         });
-}
-
-std::string EmulatedProcess::describe(Address address) {
-  if (discover(address) == nullptr) return fmt::format("{:#x}", address);
-  return fmt::format("{:#x} ({})", address, layout_.placeOf(address).describe());
-}
-
 // The stack starts with argc, two lists that each end in a null, and the pairs of the auxiliary vector.
 void EmulatedProcess::findVdso(Address sp) {
   const auto next = [&] { return readWord(arch_, sp += arch_.wordSize).value_or(0); };

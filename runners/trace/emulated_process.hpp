@@ -4,8 +4,7 @@
 
 #include <unordered_set>
 
-#include "recording/layout.hpp"
-#include "trace/shadow_stack.hpp"
+#include "trace/traced_process.hpp"
 
 namespace unwindcheck {
 
@@ -14,25 +13,20 @@ constexpr pid_t kThisProcess = 0;
 
 // A guest of QEMU's user mode, seen through the host's view of the QEMU process. That view does not tell the
 // guest's libraries from QEMU's own, so a module is discovered when one of its addresses is asked for.
-class EmulatedProcess : public Guest {
+class EmulatedProcess : public TracedProcess {
  public:
   EmulatedProcess(const Arch& arch, pid_t pid, Address guestBase)
       : arch_(arch), pid_(pid), guestBase_(guestBase) {}
 
   std::size_t read(Address address, std::span<std::uint8_t> into) const override;
-  bool isCode(Address address) override;
-  std::string describe(Address address) override;
 
-  // Looks for the vDSO in the auxiliary vector. `sp` is that of the first instruction.
-  void findVdso(Address sp);
-  // Null for anonymous memory other than the vDSO.
-  const Module* discover(Address address);
-  // Drops the modules that are no longer mapped.
-  void mappingsChanged();
+  const Module* discover(Address address) override;
+  const Layout& layout() const override { return layout_; }
 
-  const Layout& layout() const { return layout_; }
-  // Changes whenever the layout does.
-  std::uint64_t generation() const { return generation_; }
+  // Looks in the auxiliary vector.
+  void findVdso(Address sp) override;
+  void mappingsChanged() override;
+  std::uint64_t generation() const override { return generation_; }
 
  private:
   struct FilePlace {

@@ -8,19 +8,23 @@
 namespace unwindcheck {
 
 Recorder::Recorder(Spool& spool, pid_t qemu)
+    : Recorder(spool, std::make_shared<EmulatedProcess>(*allArchs()[spool.job().arch], qemu,
+                                                        spool.job().guestBase)) {}
+
+Recorder::Recorder(Spool& spool, std::shared_ptr<TracedProcess> process)
     : spool_(spool),
       job_(spool.job()),
       execution_(executionOf(*allArchs()[job_.arch])),
-      process_(execution_.arch, qemu, job_.guestBase),
+      process_(std::move(process)),
       frames_(spool),
-      shadow_(execution_, process_, frames_),
+      shadow_(execution_, *process_, frames_),
       sampler_(job_.limits, job_.counts) {}
 
 bool Recorder::step(Thread& thread, const Registers& registers, const Instruction& instruction) {
   TraceCounts& counts = job_.counts;
-  if (counts.instructions == 0) process_.findVdso(registers[execution_.arch.sp]);
+  if (counts.instructions == 0) process_->findVdso(registers[execution_.arch.sp]);
   if (thread.steps == 0) thread.number = counts.threads++;
-  if (std::exchange(thread.changingMappings, false)) process_.mappingsChanged();
+  if (std::exchange(thread.changingMappings, false)) process_->mappingsChanged();
   counts.inExec = false;
   const bool isNew = shadow_.advance(thread.shadow, registers, instruction, counts.instructions);
   if (instruction.flow == Flow::syscall) noteSyscall(thread, registers, isNew);
@@ -28,7 +32,7 @@ bool Recorder::step(Thread& thread, const Registers& registers, const Instructio
 
   // An address may hold one library's code and later another's, or be rewritten by a JIT.
   const Address pc = registers[execution_.arch.pc];
-  const Module* module = process_.discover(pc);
+  const Module* module = process_->discover(pc);
   const auto image = reinterpret_cast<std::uintptr_t>(module != nullptr ? module->image.get() : nullptr);
   if (sampler_.keep(mixHash(mixHash(mixHash(1, pc), image), instruction.encoding), *thread.shadow.current)) {
     takeSample(thread);
@@ -75,7 +79,7 @@ void Recorder::copyMemory(RegionKind kind, Address start, Address end) {
     region.kind = kind;
     region.start = start;
     region.bytes.resize(end - start);
-    region.bytes.resize(process_.read(start, region.bytes));
+    region.bytes.resize(process_->read(start, region.bytes));
     if (!region.bytes.empty()) ++regionsUsed_;
     const Address unreadablePageEnd = region.end() | (kPageSize - 1);
     if (unreadablePageEnd >= end - 1) return;
@@ -86,7 +90,7 @@ void Recorder::copyMemory(RegionKind kind, Address start, Address end) {
 // Unwinders look at code that has no table, to recognise trampolines and prologues.
 void Recorder::copyCodeIfAnonymous(Address pc) {
   constexpr Address kWindow = 1024;
-  if (process_.discover(pc) != nullptr) return;
+  if (process_->discover(pc) != nullptr) return;
   const Address start = pc / kWindow * kWindow;
   const auto isCopy = [&](const Region& region) {
     return region.kind == RegionKind::code && region.start == start;
@@ -97,11 +101,11 @@ void Recorder::copyCodeIfAnonymous(Address pc) {
 }
 
 std::uint32_t Recorder::spoolLayout() {
-  if (spooledGeneration_ == process_.generation()) return layoutNumber_;
-  spooledGeneration_ = process_.generation();
+  if (spooledGeneration_ == process_->generation()) return layoutNumber_;
+  spooledGeneration_ = process_->generation();
 
   WireWriter modules;
-  for (const Module& module : process_.layout().modules) {
+  for (const Module& module : process_->layout().modules) {
     const auto [image, isNew] = imageNumbers_.try_emplace(module.image.get(), imageNumbers_.size());
     if (isNew) {
       WireWriter content;

@@ -8,7 +8,8 @@
 
 namespace unwindcheck {
 
-// What both tracers feed: it runs the shadow stack and spools the samples. Not safe to share between threads.
+// What every tracer feeds: it runs the shadow stack and spools the samples. Not safe to share between
+// threads.
 class Recorder {
  public:
   struct Thread {
@@ -19,12 +20,13 @@ class Recorder {
   };
 
   Recorder(Spool& spool, pid_t qemu);
+  Recorder(Spool& spool, std::shared_ptr<TracedProcess> process);
 
   // To be called before each instruction. Returns false when the run is to end here.
   bool step(Thread& thread, const Registers& registers, const Instruction& instruction);
 
   const Execution& execution() const { return execution_; }
-  const GuestMemory& memory() const { return process_; }
+  const GuestMemory& memory() const { return *process_; }
 
  private:
   void noteSyscall(Thread& thread, const Registers& registers, bool isNew);
@@ -36,7 +38,7 @@ class Recorder {
   Spool& spool_;
   Job& job_;
   const Execution& execution_;
-  EmulatedProcess process_;
+  std::shared_ptr<TracedProcess> process_;
   FrameSpooler frames_;
   ShadowStack shadow_;
   Sampler sampler_;

@@ -42,6 +42,7 @@ Flow flowOf(const ZydisDecodedInstruction& decoded, const Operands& operands) {
     case ZYDIS_MNEMONIC_JMP:
       return operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE ? Flow::branch : Flow::jump;
     case ZYDIS_MNEMONIC_SYSCALL:
+    case ZYDIS_MNEMONIC_SYSENTER:
       return Flow::syscall;
     case ZYDIS_MNEMONIC_INT:
       if (operands[0].imm.value.u == 3) return Flow::trap;
@@ -67,6 +68,12 @@ Instruction decode(ByteView code, ZydisMachineMode mode, ZydisStackWidth width) 
   if (instruction.flow == Flow::ret && decoded.operand_count_visible == 1) {
     instruction.poppedBytes = static_cast<std::uint16_t>(operands[0].imm.value.u);
   }
+  // In the 32-bit vDSO a fast system call comes back behind an `int $0x80`, which only a restart would run.
+  constexpr std::string_view kRestart = "\xcd\x80";
+  const bool isFastSyscall = instruction.flow == Flow::syscall && decoded.mnemonic != ZYDIS_MNEMONIC_INT;
+  if (isFastSyscall && mode == ZYDIS_MACHINE_MODE_LEGACY_32 &&
+      asText(code.subspan(decoded.length)).starts_with(kRestart))
+    instruction.size = static_cast<std::uint8_t>(decoded.length + kRestart.size());
   std::memcpy(&instruction.encoding, code.data(),
               std::min<std::size_t>(decoded.length, sizeof instruction.encoding));
   return instruction;

@@ -6,6 +6,10 @@
 
 namespace unwindcheck::kernel {
 
+std::string seriesOf(const std::string& release) {
+  return release.substr(0, release.find_first_not_of("0123456789", release.find('.') + 1));
+}
+
 std::uint64_t keyOf(const Arch& arch, const Sample& sample) {
   Sample nothing;
   WireWriter coded;

@@ -23,6 +23,9 @@ struct AnswerFile {
   std::vector<Answer> answers;
 };
 
+// The version for a release such as "6.1.0-50-686-pae".
+std::string seriesOf(const std::string& release);
+
 // A backend is shown samples, not their numbers.
 std::uint64_t keyOf(const Arch& arch, const Sample& sample);
 

@@ -51,11 +51,6 @@ void blameTables(Session& session, CaseRecord& record) {
   });
 }
 
-// "6.1" of "6.1.0-50-cloud-amd64".
-std::string seriesOf(const std::string& release) {
-  return release.substr(0, release.find_first_not_of("0123456789", release.find('.') + 1));
-}
-
 }  // namespace
 
 bool Observation::isRight(const Arch& arch) const {
