@@ -1,5 +1,5 @@
-unwindcheck_library(bisect SOURCES bisection.cpp builder.cpp difference.cpp repository.cpp
-                    LINK unwindcheck_explain unwindcheck_source)
+unwindcheck_library(bisect SOURCES bisection.cpp builder.cpp difference.cpp kernel_tree.cpp repository.cpp
+                    LINK unwindcheck_explain unwindcheck_source unwindcheck_system)
 
 unwindcheck_test(bisect SOURCES bisect_test.cpp LINK unwindcheck_judge)
 unwindcheck_test(real_history SOURCES real_history_test.cpp LABEL slow)

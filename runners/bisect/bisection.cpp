@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bisect/kernel_tree.hpp"
 #include "explain/explanation.hpp"
 #include "support/wording.hpp"
 
@@ -14,17 +15,18 @@ void tell(const std::string& line) { fmt::print(stderr, "{}\n", printable(line))
 
 std::string_view optionOf(End end) { return end == End::good ? "--good" : "--bad"; }
 
-std::string summaryOf(const Difference& difference) {
-  return fmt::format("{} ({} only at {})", difference.id.text(), counted(difference.samples(), "sample"),
-                     optionOf(difference.failingEnd));
-}
-
 bool isWhere(const SelectedRecording& recording, const FindingId& id) {
-  return recording.arch == id.arch && matchesGlob(id.caseName, escapeName(recording.caseName));
+  return isWhere(recording.arch, recording.caseName, id);
 }
 
+// Those that all revisions share: none for a kernel.
 std::vector<SelectedRecording> recordingsFor(const BisectRequest& request) {
-  std::vector<SelectedRecording> recordings = selectRecordings(request.filter);
+  if (request.recipe.kernel) return {};
+  std::vector<SelectedRecording> recordings =
+      request.filter.tier == Tier::system
+          ? recordSystemTier(
+                {.filter = request.filter, .backends = {request.source}, .jobs = request.engine.jobs})
+          : selectRecordings(request.filter);
   if (request.finding) {
     std::erase_if(recordings,
                   [&](const SelectedRecording& each) { return !isWhere(each, *request.finding); });
@@ -39,7 +41,7 @@ std::vector<SelectedRecording> recordingsFor(const BisectRequest& request) {
 }
 
 // What a commit does with the difference that is followed.
-struct Trial {
+struct Attempt {
   enum class Result { passes, fails, skipped } result;
   std::string text;
 };
@@ -53,7 +55,12 @@ class Bisection {
                   request.good, request.bad);
     }
     clone_.checkOut(good_);
-    builder_.emplace(request.recipe, clone_.tree(), request.source);
+    if (request.recipe.kernel) {
+      kernel_.emplace(request.recipe, clone_.tree(), request.filter, request.engine.jobs);
+      if (request.finding) kernel_->narrowTo(*request.finding);
+    } else {
+      builder_.emplace(request.recipe, clone_.tree(), request.source);
+    }
   }
 
   BisectResult run() {
@@ -61,20 +68,21 @@ class Bisection {
     const bool badIsAfter = trialOf(*base_, 0).result != trials_.at(bad_.hash).result;
     const Commit& before = badIsAfter ? good_ : bad_;
     const Commit& after = badIsAfter ? bad_ : good_;
-    const Trial::Result resultAfter = trials_.at(after.hash).result;
+    const Attempt::Result resultAfter = trials_.at(after.hash).result;
     const std::vector<Commit> suspects =
         clone_.bisect(before, after, [&](const Commit& commit, std::size_t suspectCount) {
-          const Trial::Result result = trialOf(commit, suspectCount).result;
-          if (result == Trial::Result::skipped) return Side::unknown;
-          if (result == Trial::Result::fails) lastToFail_ = commit;
+          const Attempt::Result result = trialOf(commit, suspectCount).result;
+          if (result == Attempt::Result::skipped) return Side::unknown;
+          if (result == Attempt::Result::fails) lastToFail_ = commit;
           return result == resultAfter ? Side::after : Side::before;
         });
-    return {verdictOn(suspects, resultAfter == Trial::Result::fails) + explanation(), suspects.size() == 1};
+    return {verdictOn(suspects, resultAfter == Attempt::Result::fails) + explanation(), suspects.size() == 1};
   }
 
  private:
   Engine engineAt(const Commit& commit) const {
     clone_.checkOut(commit);
+    if (kernel_) return kernel_->engine(request_.engine);
     const BackendSource backend = builder_->build(recordings_);
     EngineOptions options = request_.engine;
     options.pinOwnRecordings = true;
@@ -86,23 +94,34 @@ class Bisection {
   }
 
   std::vector<Run> runsAt(const Commit& commit) const {
-    return engineAt(commit).run([](std::uint64_t, std::uint64_t) {});
+    std::vector<Run> runs = engineAt(commit).run([](std::uint64_t, std::uint64_t) {});
+    if (kernel_) blurSamples(runs);
+    return runs;
+  }
+
+  std::string scope() const { return kernel_ ? "the system tier" : counted(recordings_.size(), "recording"); }
+
+  std::string summaryOf(const Difference& difference) const {
+    return fmt::format("{} ({}only at {})", difference.id.text(),
+                       kernel_ ? "" : counted(difference.samples(), "sample") + ' ',
+                       optionOf(difference.failingEnd));
   }
 
   std::vector<Run> runsAtEnd(End end, const Commit& commit) const try {
-    tell(fmt::format("Checking {} {} on {}", optionOf(end), commit.title,
-                     counted(recordings_.size(), "recording")));
+    tell(fmt::format("Checking {} {} on {}", optionOf(end), commit.title, scope()));
     return runsAt(commit);
   } catch (const TreeDoesNotBuild& error) {
     throw Error("{} must be a revision that builds and runs, but {}", optionOf(end), error.what());
   }
 
   void chooseDifference() {
-    const std::vector<Run> goodRuns = runsAtEnd(End::good, good_);
-    std::vector<Difference> differences = differencesBetween(goodRuns, runsAtEnd(End::bad, bad_));
+    std::vector<Run> goodRuns = runsAtEnd(End::good, good_);
+    std::vector<Run> badRuns = runsAtEnd(End::bad, bad_);
+    if (kernel_) keepCommonRuns(goodRuns, badRuns);
+    std::vector<Difference> differences = differencesBetween(goodRuns, badRuns);
     if (differences.empty()) {
       throw Error("{} and {} give the same findings on {}; name other revisions or more recordings",
-                  request_.good, request_.bad, counted(recordings_.size(), "recording"));
+                  request_.good, request_.bad, scope());
     }
     if (request_.finding) {
       const std::string other = differences[0].id.text();
@@ -121,27 +140,28 @@ class Bisection {
 
     // The whole recording stays: what an unwinder has cached depends on every earlier sample.
     std::erase_if(recordings_, [&](const SelectedRecording& each) { return !isWhere(each, followed_.id); });
+    if (kernel_) kernel_->narrowTo(followed_.id);
     const bool badFails = followed_.failingEnd == End::bad;
     lastToFail_ = badFails ? bad_ : good_;
-    trials_[lastToFail_.hash] = {Trial::Result::fails, "fails"};
-    trials_[(badFails ? good_ : bad_).hash] = {Trial::Result::passes, "passes"};
+    trials_[lastToFail_.hash] = {Attempt::Result::fails, "fails"};
+    trials_[(badFails ? good_ : bad_).hash] = {Attempt::Result::passes, "passes"};
   }
 
-  Trial attempt(const Commit& commit) const try {
+  Attempt attempt(const Commit& commit) const try {
     const Run run = runsAt(commit).at(0);
-    if (!failuresShown(followed_, run).empty()) return {Trial::Result::fails, "fails"};
+    if (!failuresShown(followed_, run).empty()) return {Attempt::Result::fails, "fails"};
     if (const Finding* mask = findMask(followed_, run))
-      return {Trial::Result::skipped, "skipped, the samples fail in another way: " + mask->id.text()};
-    if (run.notChecked > 0) return {Trial::Result::skipped, "skipped, the backend hangs"};
-    return {Trial::Result::passes, "passes"};
+      return {Attempt::Result::skipped, "skipped, the samples fail in another way: " + mask->id.text()};
+    if (run.notChecked > 0) return {Attempt::Result::skipped, "skipped, the backend hangs"};
+    return {Attempt::Result::passes, "passes"};
   } catch (const TreeDoesNotBuild& error) {
     // The next build overwrites the log.
     const std::string_view why = error.what();
-    return {Trial::Result::skipped, fmt::format("skipped, {}", why.substr(0, why.rfind("; see ")))};
+    return {Attempt::Result::skipped, fmt::format("skipped, {}", why.substr(0, why.rfind("; see ")))};
   }
 
   // `suspects` is 0 for the commit from which the ends have diverged.
-  const Trial& trialOf(const Commit& commit, std::size_t suspects) {
+  const Attempt& trialOf(const Commit& commit, std::size_t suspects) {
     if (!trials_.contains(commit.hash)) {
       trials_[commit.hash] = attempt(commit);
       tell(fmt::format("Step {}, {}: {}: {}", trials_.size() - 2,
@@ -167,13 +187,18 @@ class Bisection {
 
   std::string explanation() const {
     const Engine engine = engineAt(lastToFail_);
-    const Failures shown = failuresShown(followed_, engine.run([](std::uint64_t, std::uint64_t) {}).at(0));
+    const Run run = engine.run([](std::uint64_t, std::uint64_t) {}).at(0);
+    Failures shown = failuresShown(followed_, run);
+    if (const auto same = std::ranges::find(run.findings, followed_.id, &Finding::id);
+        kernel_ && same != run.findings.end())
+      shown = same->failures;
     if (shown.empty()) {
       throw Error("{} came and went at {}, so no commit can be named; follow another with --finding",
                   followed_.id.text(), lastToFail_.title);
     }
+    const BackendSpec& backend = engine.contestants().at(0).spec;
     return fmt::format("At {}:\n\n{}", printable(lastToFail_.title),
-                       explainSample(engine.contestants().at(0).spec, recordings_.at(0).path,
+                       explainSample(backendFor(backend, {run.recording}).value_or(backend), run.recording,
                                      samplesOf(shown).front(), followed_.id, request_.engine.backend));
   }
 
@@ -185,10 +210,12 @@ class Bisection {
   // Only that of `followed_`, once it is chosen.
   std::vector<SelectedRecording> recordings_ = recordingsFor(request_);
   Clone clone_{repository_};
+  // One or the other.
   std::optional<Builder> builder_;
+  std::optional<KernelTree> kernel_;
   Difference followed_;
   // By hash.
-  std::map<std::string, Trial> trials_;
+  std::map<std::string, Attempt> trials_;
   // Of the commits that fail, the nearest to the change.
   Commit lastToFail_;
 };

@@ -34,9 +34,9 @@ Builder::Builder(Recipe recipe, Path tree, const Path& origin)
   known_.emplace(std::move(source), BuildOptions{directory});
 }
 
-void Builder::runBuildCommand() const {
+void runBuildCommand(const std::string& command, const Path& tree) {
   const CommandResult result =
-      runCommand({.arguments = {"sh", "-c", "exec 2>&1; " + *recipe_.buildCommand}, .directory = tree_});
+      runCommand({.arguments = {"sh", "-c", "exec 2>&1; " + command}, .directory = tree});
   if (result.status.succeeded()) return;
   throw TreeDoesNotBuild("the build command ended with {}: {}", result.status.describe(),
                          complaintIn(result.output + result.errors));
@@ -50,7 +50,7 @@ BackendSource Builder::build(std::span<const SelectedRecording> recordings) cons
     known_->update(archs);
     return [this](const Arch& arch) { return known_->backend(arch); };
   }
-  if (recipe_.buildCommand) runBuildCommand();
+  if (recipe_.buildCommand) runBuildCommand(*recipe_.buildCommand, tree_);
   std::vector<std::string> words = splitShellWords(*recipe_.backendCommand);
   const std::string name = Path(words[0]).filename();
   words.insert(words.begin(), {"env", "--chdir", tree_, "--"});

@@ -12,7 +12,17 @@ struct Recipe {
   // For a shell. Both run in the tree.
   std::optional<std::string> buildCommand;
   std::optional<std::string> backendCommand;
+  // The tree is one of Linux, and the build command leaves its image here.
+  std::optional<std::string> kernel;
 };
+
+// Throws TreeDoesNotBuild.
+void runBuildCommand(const std::string& command, const Path& tree);
+
+// Whether `id`, which may be a pattern, speaks of this case.
+inline bool isWhere(const Arch* arch, const std::string& caseName, const FindingId& id) {
+  return arch == id.arch && matchesGlob(id.caseName, escapeName(caseName));
+}
 
 class Builder {
  public:
@@ -23,8 +33,6 @@ class Builder {
   BackendSource build(std::span<const SelectedRecording> recordings) const;
 
  private:
-  void runBuildCommand() const;
-
   Recipe recipe_;
   Path tree_;
   std::optional<TreeBuild> known_;

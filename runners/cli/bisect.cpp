@@ -17,6 +17,17 @@ struct BisectOptions {
 ExitCode runBisect(const BisectOptions& options) {
   BisectRequest request = options.request;
   request.source = options.source;
+  request.recipe.kernel = options.selection.kernel;
+  if (request.recipe.kernel) {
+    if (!request.recipe.buildCommand) throw Error("--kernel needs the --build-command that makes it");
+    const std::string inSource = weakly_canonical(absolute(request.source)) / "";
+    if (Path(*request.recipe.kernel).is_absolute() &&
+        weakly_canonical(Path(*request.recipe.kernel)).native().starts_with(inSource))
+      throw Error(
+          "revisions are built in a private checkout, not in --source; give --kernel as a relative path");
+  } else if (request.recipe.buildCommand && !request.recipe.backendCommand) {
+    throw Error("--build-command needs --backend-command, or --kernel for a tree of Linux");
+  }
   request.filter = options.selection.filter();
   request.engine = options.selection.engine();
   if (options.finding) request.finding = FindingId::parse(*options.finding);
@@ -35,7 +46,9 @@ void addBisect(CLI::App& app, ExitCode& exitCode) {
       "Examples:\n"
       "  unwindcheck bisect --source ~/libunwind --good v1.6.2 --bad HEAD\n"
       "  unwindcheck bisect --source . --good v2 --bad HEAD --build-command make --backend-command "
-      "./adapter");
+      "./adapter\n"
+      "  unwindcheck bisect --source ~/linux --good v6.1 --bad HEAD --kernel arch/x86/boot/bzImage \\\n"
+      "      --build-command 'cp ~/config .config && make olddefconfig && make -j8 bzImage'");
   options->selection.addTo(*command);
   addValue(*command, "--source", options->source, "DIR", "The unwinder's git repository, which is only read")
       ->required();
@@ -43,13 +56,12 @@ void addBisect(CLI::App& app, ExitCode& exitCode) {
   addValue(*command, "--bad", request.bad, "REV", "The other end, whose faults are followed first")
       ->required();
   addValue(*command, "--backend", request.recipe.backend, "NAME",
-           "Such as libunwind-local; by default, the tree tells");
+           "Such as libunwind-local, or kernel-perf with --kernel; by default, the tree tells");
   addValue(*command, "--backend-command", request.recipe.backendCommand, "CMD",
            "A backend of your own, run in the checkout with no shell")
-      ->excludes("--backend");
+      ->excludes("--backend", "--kernel");
   addValue(*command, "--build-command", request.recipe.buildCommand, "CMD",
-           "Builds it, run in the checkout by sh")
-      ->needs("--backend-command");
+           "Builds it, run in the checkout by sh");
   addValue(*command, "--finding", options->finding, "ID",
            "The difference to follow; its case and function may hold *");
   command->callback([options, &exitCode] { exitCode = runBisect(*options); });

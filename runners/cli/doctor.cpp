@@ -10,6 +10,7 @@
 #include "recording/reader.hpp"
 #include "support/scratch_directory.hpp"
 #include "support/wording.hpp"
+#include "system/qemu_launch.hpp"
 #include "trace/record.hpp"
 
 namespace unwindcheck {
@@ -29,6 +30,8 @@ class Doctor {
       examineEmulator(*arch);
       examineToolchain(executionOf(*arch));
     }
+    fmt::print("\nFor `check --tier system`:\n");
+    for (const Arch* arch : allArchs()) examineGuest(*arch);
     if (broken_ > 0) {
       fmt::print("\n`unwindcheck check` cannot run: {} to mend.\n", counted(broken_, "thing"));
       return ExitCode::couldNotCheck;
@@ -185,6 +188,15 @@ class Doctor {
     }
     missing(fmt::format("a C library for {}, to record dynamically linked programs", execution.arch.name),
             fmt::format("{}, or give `record --sysroot`", kSetUp));
+  }
+
+  void examineGuest(const Arch& arch) try {
+    const std::string qemu = qemuVersion(arch);
+    distributionKernel(arch);
+    guestProgram(arch, "init");
+    ok(fmt::format("{} and a kernel for {}", qemu, arch.name));
+  } catch (const Error& error) {
+    missing(fmt::format("a guest for {}", arch.name), error.what());
   }
 
   ScratchDirectory scratch_;

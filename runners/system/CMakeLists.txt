@@ -24,7 +24,9 @@ unwindcheck_library(system SOURCES tier.cpp trial.cpp trial_store.cpp
 
 unwindcheck_test(guest SOURCES guest_test.cpp LINK unwindcheck_guest)
 unwindcheck_test(slow_guest SOURCES slow_guest_test.cpp LINK unwindcheck_guest LABEL slow)
+unwindcheck_test(system_tier SOURCES tier_test.cpp LINK unwindcheck_system)
 if(BUILD_TESTING)
+  add_dependencies(system_tier_test system-tier)
   add_dependencies(slow_guest_test guests)
   add_dependencies(guest_test guests)
 endif()

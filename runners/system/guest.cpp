@@ -97,7 +97,8 @@ class GuestMachine::State {
     const Time::time_point now = Time::now();
     if (const std::optional<std::string> end = programEndIn(text)) {
       if (!programEnded_) programEnded_ = now;
-      if (now > *programEnded_ + kLastWords) throw failure("the program ended too early, with " + *end);
+      if (end != ExitStatus().describe() || now > *programEnded_ + kLastWords)
+        throw failure("the program ended too early, with " + *end);
     }
     if (release.empty() && now > deadline - timeLimit_ + bootLimit_)
       throw failure(fmt::format("the kernel did not come up within {} s", bootLimit_.count()));
@@ -212,8 +213,7 @@ GuestFailure GuestMachine::failure(std::string_view cause) const { return state_
 Path guestProgram(const Arch& arch, std::string_view name) {
   Path program = libraryDirectory() / "hosts" / arch.name / name;
   if (!exists(program)) {
-    throw Error("the guest's program {} for {} is not built; run 'cmake --build build --target system-tier'",
-                name, arch.name);
+    throw Error("the guest's program {} for {} is not built; run 'ci/build system-tier'", name, arch.name);
   }
   return program;
 }

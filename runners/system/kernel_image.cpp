@@ -52,8 +52,7 @@ std::vector<Path> modulesAround(const Path& image, const Arch& arch) {
 KernelImage distributionKernel(const Arch& arch) {
   const Path folder = distributionFolder(arch);
   if (!fs::exists(folder / "vmlinuz")) {
-    throw Error("Debian's kernel for {} is not fetched; run 'cmake --build build --target system-tier'",
-                arch.name);
+    throw Error("Debian's kernel for {} is not fetched; run 'ci/build system-tier'", arch.name);
   }
   return {&arch, folder / "vmlinuz", modulesIn(folder)};
 }

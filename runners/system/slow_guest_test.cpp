@@ -25,10 +25,12 @@ TEST(SlowGuest, GivesUpOnAProgramThatHangs) {
   EXPECT_THAT(failure, HasSubstr("it did not finish within 60 s"));
 }
 
-TEST(SlowGuest, TellsOfAKernelThatTakesNoInitramfs) {
+TEST(SlowGuest, ShowsWhereAKernelHangs) {
   GuestOptions options = optionsFor("aarch64");
-  options.kernelArguments = {"rdinit=/none"};
-  EXPECT_THAT(failureOf(options), HasSubstr("build it with CONFIG_BLK_DEV_INITRD=y"));
+  options.kernelArguments = {"rdinit=/none", "root=/dev/vda", "rootwait", "loglevel=7"};
+  options.bootLimit = 30s;
+  EXPECT_THAT(failureOf(options),
+              AllOf(HasSubstr("did not come up within 30 s"), HasSubstr("Waiting for root device")));
 }
 
 }  // namespace

@@ -35,7 +35,8 @@ class BreakpointEvent {
 
   void moveTo(std::uint64_t address) {
     attr_.bp_addr = address;
-    attr_.disabled = 0;
+    // The rest must be as the kernel has it now.
+    attr_.disabled = attr_.enable_on_exec = 0;
     if (ioctl(event_.get(), PERF_EVENT_IOC_MODIFY_ATTRIBUTES, &attr_) != 0)
       throw systemError("cannot move the breakpoint to {:#x}", address);
   }
@@ -70,7 +71,10 @@ class Stepping {
     if (task_ != 0) return;
     ptrace(PTRACE_TRACEME);
     std::raise(SIGSTOP);
-    execle(program.c_str(), program.c_str(), nullptr, std::array<char*, 1>{}.data());
+    // The kernel cuts a stack copy at the top of the address space. A real environment, and address
+    // randomisation, keep the frames away from there.
+    std::string padding = "PADDING=" + std::string(order.event.sample_stack_user, '.');
+    execle(program.c_str(), program.c_str(), nullptr, std::array<char*, 2>{padding.data()}.data());
     _exit(EXIT_FAILURE);
   }
 

@@ -59,6 +59,9 @@ std::vector<const Stop*> recordStops(const SteppedRun& run, RecordingInfo& info,
     if (size > 0)
       recorder.step(thread, stop.registers, recorder.execution().decode(std::span(code).first(size)));
     steps.resize(thread.steps, &stop);
+    // After a system call the kernel may stop the program twice at the same place.
+    if (!steps.empty() && !steps.back()->sample && steps.back()->registers == stop.registers)
+      steps.back() = &stop;
   }
   assembleRecording(spool, info, output);
   return steps;
