@@ -45,9 +45,9 @@ struct Debugging {
   std::span<const std::string_view> generalRegisters;
   // The size of __kernel_uid_t, which moves the later fields of NT_PRPSINFO.
   std::size_t userIdBytes = 4;
-  // AT_HWCAP and further notes, as far as they decide which registers a debugger expects. May be null.
+  // AT_HWCAP and further notes, as far as they decide which registers a debugger expects.
   Word hardwareCapabilities = 0;
-  std::vector<RegisterNote> (*registerNotes)(const Registers&, Word signatureMask) = nullptr;
+  std::vector<RegisterNote> (*registerNotes)(const Registers&, Word signatureMask);
 
   std::string_view gdbArchitecture;
   std::string_view llvmTriple;

@@ -21,6 +21,7 @@ extern const Debugging kDebugging{
     .arch = kArch,
     .generalRegisters = kGeneralRegisters,
     .userIdBytes = 2,
+    .registerNotes = x86_family::registerNotes,
     .gdbArchitecture = "i386",
     .llvmTriple = "i386-pc-linux-gnu",
     .features = features,

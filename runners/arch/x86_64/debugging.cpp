@@ -22,6 +22,7 @@ std::vector<TargetFeature> features(const Registers&, Word) {
 extern const Debugging kDebugging{
     .arch = kArch,
     .generalRegisters = kGeneralRegisters,
+    .registerNotes = x86_family::registerNotes,
     .gdbArchitecture = "i386:x86-64",
     .llvmTriple = "x86_64-pc-linux-gnu",
     .features = features,

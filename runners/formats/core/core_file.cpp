@@ -86,7 +86,6 @@ class CoreWriter {
     add("CORE", NT_PRPSINFO, processInfo().bytes());
     add("CORE", NT_AUXV, auxiliaryVector().bytes());
     add("CORE", NT_FILE, mappedFiles(areas).bytes());
-    if (debugging_.registerNotes == nullptr) return out;
     for (const RegisterNote& note : debugging_.registerNotes(sample_.registers, target_.signatureMask))
       add("LINUX", note.type, note.content);
     return out;
