@@ -73,8 +73,6 @@ class DebuggerAdapter : public Adapter {
   Backtrace listFrames(std::size_t limit) {
     for (std::size_t count = limit + 1;; count *= 2) {
       Backtrace backtrace = debugger_.backtrace(*session_, registers_, count);
-      if (backtrace.frames.empty())
-        throw Error("{} lists no frame: {}", debugger_.name(), backtrace.stopReason);
       const bool isWhole = backtrace.frames.size() < count;
       std::erase_if(backtrace.frames, [](const ListedFrame& frame) { return frame.isMadeUp; });
       if (isWhole || backtrace.frames.size() > limit) return backtrace;
@@ -82,6 +80,7 @@ class DebuggerAdapter : public Adapter {
   }
 
   void report(const Backtrace& backtrace, FrameSink& frames) const {
+    if (backtrace.isCrash) return frames.crashed(backtrace.stopReason);
     frames.explain(backtrace.stopReason);
     for (const ListedFrame& listed : backtrace.frames) {
       const auto recover = [&](DwarfReg reg, Word& value) {
@@ -115,14 +114,13 @@ std::unique_ptr<Adapter> makeDebuggerAdapter(const Target& target, const Debugge
   return std::make_unique<DebuggerAdapter>(target, debugger);
 }
 
-bool readRegister(std::string_view line, ListedFrame& frame) {
+void readRegister(std::string_view line, ListedFrame& frame) {
   const std::string_view name = line.substr(0, line.find(' '));
   const std::string_view rest = line.substr(std::min(line.find_first_not_of(' ', name.size()), line.size()));
   Word value = 0;
   if (!rest.starts_with("0x") || std::from_chars(rest.begin() + 2, rest.end(), value, 16).ec != std::errc())
-    return false;
+    return;
   frame.registers.emplace(name, value);
-  return true;
 }
 
 std::string versionIn(std::span<const std::string> lines, std::string_view prefix) {

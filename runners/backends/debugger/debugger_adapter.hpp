@@ -18,6 +18,8 @@ struct ListedFrame {
 struct Backtrace {
   std::vector<ListedFrame> frames;
   std::string stopReason;
+  // The debugger met a fault of its own, and lives on.
+  bool isCrash = false;
 };
 
 // The commands of one debugger.
@@ -37,8 +39,8 @@ class Debugger {
 
 std::unique_ptr<Adapter> makeDebuggerAdapter(const Target& target, const Debugger& debugger);
 
-// Takes "rbx 0x2a" and ignores what follows. False if `line` is not of that form.
-bool readRegister(std::string_view line, ListedFrame& frame);
+// Takes "rbx 0x2a" and ignores what follows, and any other line.
+void readRegister(std::string_view line, ListedFrame& frame);
 
 // The last version number, such as 13.1, in the first line that starts with `prefix`.
 std::string versionIn(std::span<const std::string> lines, std::string_view prefix);

@@ -74,9 +74,7 @@ std::vector<std::string> DebuggerSession::run(const std::string& commands) {
     poll(waiting.data(), waiting.size(), -1);
     if (waiting[1].revents != 0) serveStub();
     if (waiting[0].revents != 0 && !readMore(output_.readEnd, printed)) {
-      constexpr std::size_t kQuotedBytes = 600;
-      throw DebuggerEnded("the debugger ended with {}, after: {}", child_.wait().describe(),
-                          printed.substr(printed.size() - std::min(printed.size(), kQuotedBytes)));
+      throw DebuggerEnded("the debugger ended with {}", child_.wait().describe());
     }
   }
   return linesOf(printed.substr(0, printed.find(marker_.output, searched)));

@@ -6,10 +6,12 @@
 namespace unwindcheck {
 namespace {
 
-// Without a data directory gdb loads none of its Python modules, which is also half of its start-up.
+// Without a data directory gdb loads none of its Python modules, which is also half of its start-up. It then
+// prints a harmless "Python Exception" for each frame.
 constexpr std::array kOptions{"--quiet", "--nx", "--data-directory=/proc/none"};
 
-// gdb reads its input a byte at a time, so what every sample needs has a short name.
+// gdb reads its input a byte at a time, so what every sample needs has a short name. `walk` unwinds and says
+// why it stopped; `frame apply` would swallow that, and the last words of a crash.
 constexpr std::string_view kSetUp = R"(set prompt
 set editing off
 set confirm off
@@ -20,30 +22,25 @@ set debuginfod enabled off
 set debug-file-directory /proc/none
 set sysroot /proc/none
 maint set worker-threads 0
+maint set internal-error quit no
 maint set internal-error corefile no
 maint set internal-error backtrace off
+maint set backtrace-on-fatal-signal off
 set backtrace past-main on
 set print frame-arguments none
 set dcache line-size 256
 define show-frame
-echo =frame\n
 info registers {0}
-maint print frame-id
-end
-define show-register
-echo =frame\n
-info registers $arg0
-end
-define show-id
-echo =frame\n
 maint print frame-id
 end
 define walk
 maint flush register-cache
 maint flush dcache
 set backtrace limit $arg0
-frame apply all -q -c show-frame
 backtrace -1
+end
+define show-frames
+frame apply all -q -c show-frame
 end
 )";
 
@@ -78,32 +75,52 @@ class Gdb : public Debugger {
   Backtrace backtrace(DebuggerSession& session, std::span<const std::string_view> registers,
                       std::size_t count) const override {
     Backtrace backtrace;
-    if (read(session.run(fmt::format("walk {}\n", count)), backtrace) == backtrace.frames.size())
-      return backtrace;
-    // A register that cannot be read ends `info registers`, and must not take the others with it.
-    read(session.run("frame apply all -q -c show-id\n"), backtrace);
-    for (const std::string_view reg : registers)
-      read(session.run(fmt::format("frame apply all -q -c show-register {}\n", reg)), backtrace);
+    for (const std::string& line : run(session, fmt::format("walk {}", count))) {
+      if (line.find("internal-error") != std::string::npos) return {.stopReason = line, .isCrash = true};
+      if (backtrace.stopReason.empty() && !line.starts_with('#')) backtrace.stopReason = line;
+    }
+    if (readAllAtOnce(session, registers, backtrace.frames)) return backtrace;
+
+    // An error takes the place of all that a frame has printed, so each value gets a pass of its own.
+    backtrace.frames.clear();
+    const auto readEach = [&](const std::string& command) {
+      const std::vector<std::string> lines = run(session, "frame apply all -q -c " + command);
+      backtrace.frames.resize(std::max(backtrace.frames.size(), lines.size()));
+      for (std::size_t i = 0; i < lines.size(); ++i) {
+        if (!readId(lines[i], backtrace.frames[i])) readRegister(lines[i], backtrace.frames[i]);
+      }
+    };
+    for (const std::string_view reg : registers) readEach(fmt::format("info registers {}", reg));
+    readEach("maint print frame-id");
     return backtrace;
   }
 
  private:
-  // Adds to `backtrace`, and returns how many frames got as far as their id.
-  static std::size_t read(std::span<const std::string> lines, Backtrace& backtrace) {
-    std::size_t count = 0;
-    std::size_t identified = 0;
-    for (const std::string& line : lines) {
-      if (line == "=frame") {
-        backtrace.frames.resize(std::max(backtrace.frames.size(), ++count));
-      } else if (count > 0 && line.starts_with("frame-id for frame")) {
-        ++identified;
-        // The frames of inlined functions and of tail calls have an artificial depth.
-        backtrace.frames[count - 1].isMadeUp = line.find(",artificial=") != std::string::npos;
-      } else if (count == 0 || !readRegister(line, backtrace.frames[count - 1])) {
-        if (!line.starts_with('#') && !line.ends_with('>')) backtrace.stopReason = line;
-      }
+  static std::vector<std::string> run(DebuggerSession& session, const std::string& command) {
+    std::vector<std::string> lines = session.run(command + '\n');
+    std::erase_if(lines, [](const std::string& line) { return line.starts_with("Python Exception"); });
+    return lines;
+  }
+
+  // The frames of inlined functions and of tail calls have an artificial depth.
+  static bool readId(const std::string& line, ListedFrame& frame) {
+    if (!line.starts_with("frame-id for frame")) return false;
+    frame.isMadeUp = line.find(",artificial=") != std::string::npos;
+    return true;
+  }
+
+  // False if there was an error.
+  static bool readAllAtOnce(DebuggerSession& session, std::span<const std::string_view> registers,
+                            std::vector<ListedFrame>& frames) {
+    const std::vector<std::string> lines = run(session, "show-frames");
+    for (std::size_t first = 0; first < lines.size(); first += registers.size() + 1) {
+      ListedFrame& frame = frames.emplace_back();
+      const std::size_t id = first + registers.size();
+      if (id >= lines.size() || !readId(lines[id], frame) || !lines[first].starts_with(registers.front()))
+        return false;
+      for (std::size_t i = first; i < id; ++i) readRegister(lines[i], frame);
     }
-    return identified;
+    return true;
   }
 
   std::string program_;
