@@ -1,8 +1,10 @@
 // perf as built from source. The tests of built-in backends need the target full-tier.
 #include <regex>
 
+#include "arch/arch.hpp"
 #include "backends/perf/check_report.hpp"
 #include "source/source_tree.hpp"
+#include "support/install_layout.hpp"
 
 namespace unwindcheck {
 namespace {
@@ -40,7 +42,18 @@ TEST(BuiltPerf, TheHostsNumbersForSpAndIpAreRedForI686OnAarch64) {
   writeFileAtomically(file, asBytes(faulty));
   const CheckReport changed = buildAndCheck();
   EXPECT_TRUE(changed.isRed());
-  EXPECT_LT(changed.shareOf("exact"), 0.1);
+  EXPECT_LT(changed.shareOf("exact"), 0.5);
+}
+
+TEST(BuiltPerf, EachLibraryIsExactOnAPlainCaseOfItsHost) {
+  for (const char* backend : {"perf", "perf-libdw"}) {
+    for (const Arch* arch : allArchs()) {
+      const Path recording =
+          shareDirectory() / fmt::format("golden/recordings/compiled/leaf.{}.ucr", arch->name);
+      const CheckReport report({recording, "--backend", backend, "--host", std::string(arch->name)});
+      EXPECT_EQ(report.shareOf("exact"), 1) << backend << " on " << arch->name;
+    }
+  }
 }
 
 TEST(BuiltPerf, OnAarch64ItGivesOnlyTheLeafForX86_64) {

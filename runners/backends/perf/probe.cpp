@@ -18,6 +18,7 @@ Bytes emptyProgram(const Arch& arch, std::uint8_t elfClass) {
   segment.p_type = PT_LOAD;
   segment.p_flags = PF_R | PF_X;
   segment.p_vaddr = kLoadAddress;
+  segment.p_align = 4096;
   segment.p_filesz = segment.p_memsz = kSize;
   WireWriter out;
   out.fixed(Header{.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, elfClass, ELFDATA2LSB, EV_CURRENT},
