@@ -71,6 +71,7 @@ class Explanation {
  private:
   const Hearing& hearing() const { return *shown_.hearing; }
   const Judgement& judgement() const { return hearing().judgement; }
+  bool isKernel() const { return subject_.recording().info().tracer == kKernelTracer; }
   bool isAboutOrder() const { return finding_ && finding_->verdict == Verdict::orderDependent; }
   std::optional<std::size_t> focus() const {
     return fault_ != nullptr ? std::optional<std::size_t>(fault_->frame) : std::nullopt;
@@ -131,7 +132,7 @@ class Explanation {
 
   std::string signalFrame() const {
     const auto trampoline = trampolineOfFault(subject_.arch(), subject_.entry(), judgement().chain, *fault_);
-    if (!trampoline) return "";
+    if (!trampoline || isKernel()) return "";
     return fmt::format("Here {}.\n", printable(describeSignalFrame(subject_.recording().info(),
                                                                    subject_.layout(), *trampoline)));
   }
@@ -206,7 +207,7 @@ class Explanation {
   }
 
   std::string cause() const {
-    if (subject_.recording().info().tracer == kKernelTracer) return kernelCause();
+    if (isKernel()) return kernelCause();
     const Cause cause = isAboutOrder() && showsFinding_ ? finding_->cause : fault_->cause;
     if (cause != fault_->cause) {
       return fmt::format(

@@ -1,6 +1,7 @@
 #include "judge/tally.hpp"
 
 #include "judge/signal_note.hpp"
+#include "recording/live_answers.hpp"
 
 namespace unwindcheck {
 namespace {
@@ -42,8 +43,9 @@ void Tally::add(std::uint64_t sample, const Entry& entry, const Judgement& judge
       if (!hasRightPcs(fault.verdict)) finding.detail = detail;
       if (fault.verdict == Verdict::orderDependent) finding.detail = orderDetail;
     }
-    if (const auto trampoline =
-            namesSignalFrame ? std::nullopt : trampolineOfFault(*run_.arch, entry, judgement.chain, fault)) {
+    if (const auto trampoline = namesSignalFrame || info_.tracer == kKernelTracer
+                                    ? std::nullopt
+                                    : trampolineOfFault(*run_.arch, entry, judgement.chain, fault)) {
       finding.detail += (finding.detail.empty() ? "" : "; ") +
                         describeSignalFrame(info_, layouts_[entry.layout], *trampoline);
       namesSignalFrame = true;
