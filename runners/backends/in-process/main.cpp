@@ -62,8 +62,12 @@ class InProcessAdapter : public Adapter {
     if (snapshot_) snapshot_->restore();
     if (description_.register_frames == nullptr) return;
     for (const ModuleFile& module : space_->modules()) {
-      if (lacksHeader(module))
+      if (!lacksHeader(module)) continue;
+      // An unwinder that aborts at an entry keeps those before it, and fails where it needs the rest.
+      allowProcessorTime(kTimeForWalk);
+      guarded([&] {
         description_.register_frames(pointerTo(static_cast<std::uintptr_t>(module.ehFrame.start)));
+      });
     }
   }
 
