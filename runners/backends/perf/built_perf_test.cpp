@@ -23,8 +23,8 @@ TEST(BuiltPerf, TheHostsNumbersForSpAndIpAreRedForI686OnAarch64) {
   ASSERT_TRUE(runCommand({{"cp", "--archive", fetchLinux(), tree}}).status.succeeded());
   const auto buildAndCheck = [&] {
     const CommandResult build =
-        runCommand({{"env", "CC=" COMPILER_LAUNCHER " aarch64-linux-gnu-gcc", toolchainScript("build-perf"),
-                     tree, "libunwind", "aarch64", scratch / "build"}});
+        runCommand({{"env", fmt::format("CC={} aarch64-linux-gnu-gcc", COMPILER_LAUNCHER),
+                     toolchainScript("build-perf"), tree, "libunwind", "aarch64", scratch / "build"}});
     if (!build.status.succeeded()) throw Error("{}", build.errors);
     return CheckReport({"--perf", scratch / "build/perf", "--arch", "i686", "--case", "regmap/*", "--case",
                         "compiled/leaf"});
