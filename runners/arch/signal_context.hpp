@@ -1,4 +1,5 @@
-// A signal frame in this very process. Only the folder of the architecture that is being compiled for is used.
+// A signal frame in this very process. Only the folder of the architecture that is being compiled for is
+// used.
 #pragma once
 
 #include <ucontext.h>

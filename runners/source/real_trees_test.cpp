@@ -58,6 +58,15 @@ TEST(RealTrees, TheGateFollowsEditsOfElfutils) {
   expectTheGateToFollow({"libdw", "libdw/cfi.c", "operand * cie->code_alignment_factor", "operand * 64"});
 }
 
+// The built-in one is 1.6.2.
+TEST(RealTrees, TheLocalBackendsRunTheTreesLibrary) {
+  const Path tree = distributionTree(buildableUnwinder("libunwind-backtrace"), "trixie").directory;
+  const CommandResult result = runTool({"check", "--backend", "libunwind-backtrace", "--source", tree,
+                                        "--arch", "aarch64", "--case", "compiled/frame_pointer"});
+  EXPECT_THAT(result.output, ::testing::ContainsRegex("libunwind-backtrace 1.8.1 +[0-9.]+%"))
+      << result.errors;
+}
+
 // The default tests gate the versions of this machine's release.
 void expectDebian13ToMatchItsBaseline(const char* backend) {
   const Path tree = distributionTree(buildableUnwinder(backend), "trixie").directory;

@@ -3,4 +3,4 @@
 set(in_process_address 0x70000000)
 set(in_process_stack 1073741824)
 set(in_process_padding 0)
-set(in_process_handler_flags "")
+set(in_process_handler_attribute "")

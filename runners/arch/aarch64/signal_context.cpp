@@ -14,7 +14,8 @@ void storeRegisters(const Registers& registers, const SignalFrame& frame) {
   saved.sp = registers[DwarfReg{31}];
   saved.pc = registers[DwarfReg{32}];
   // The handler is entered with x29 at a frame record that holds the interrupted x29 and x30.
-  auto* record = reinterpret_cast<std::uintptr_t*>(frame.handlerRecord[0]);  // NOLINT(performance-no-int-to-ptr)
+  auto* record =
+      reinterpret_cast<std::uintptr_t*>(frame.handlerRecord[0]);  // NOLINT(performance-no-int-to-ptr)
   record[0] = saved.regs[29];
   record[1] = saved.regs[30];
 }

@@ -3,4 +3,4 @@
 set(in_process_address 0x2c000000)
 set(in_process_stack 8388608)
 set(in_process_padding 0x18000000)
-set(in_process_handler_flags "")
+set(in_process_handler_attribute "")

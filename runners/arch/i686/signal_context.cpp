@@ -21,7 +21,8 @@ int installWithKernelTrampoline(int signal, const struct sigaction& action) {
 }
 
 void storeRegisters(const Registers& registers, const SignalFrame& frame) {
-  constexpr std::array kByDwarfNumber{REG_EAX, REG_ECX, REG_EDX, REG_EBX, REG_ESP, REG_EBP, REG_ESI, REG_EDI, REG_EIP};
+  constexpr std::array kByDwarfNumber{REG_EAX, REG_ECX, REG_EDX, REG_EBX, REG_ESP,
+                                      REG_EBP, REG_ESI, REG_EDI, REG_EIP};
   greg_t* saved = frame.context->uc_mcontext.gregs;
   for (std::size_t number = 0; number < kByDwarfNumber.size(); ++number)
     saved[kByDwarfNumber[number]] = static_cast<greg_t>(registers[static_cast<DwarfReg>(number)]);

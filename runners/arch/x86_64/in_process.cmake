@@ -4,4 +4,4 @@ set(in_process_address 0x70000000)
 set(in_process_stack 1073741824)
 set(in_process_padding 0)
 # QEMU 7.2 misaligns the stack of a signal handler.
-set(in_process_handler_flags -mincoming-stack-boundary=3)
+set(in_process_handler_attribute force_align_arg_pointer)

@@ -7,10 +7,10 @@ unwindcheck_host_program(in-process
   LINK unwindcheck_backend_sdk)
 target_include_directories(in-process PRIVATE "${CMAKE_CURRENT_LIST_DIR}/include")
 target_compile_definitions(in-process PRIVATE UNWINDCHECK_HOST="${UNWINDCHECK_HOST}"
-                           UNWINDCHECK_STACK_BYTES=${in_process_stack} UNWINDCHECK_PADDING_BYTES=${in_process_padding})
+                           UNWINDCHECK_STACK_BYTES=${in_process_stack} UNWINDCHECK_PADDING_BYTES=${in_process_padding}
+                           UNWINDCHECK_HANDLER_ATTRIBUTE=${in_process_handler_attribute})
 # A fortified longjmp refuses to move between stacks as interruption.cpp does.
 target_compile_options(in-process PRIVATE -U_FORTIFY_SOURCE)
-set_source_files_properties("${CMAKE_CURRENT_LIST_DIR}/interruption.cpp" PROPERTIES COMPILE_OPTIONS "${in_process_handler_flags}")
 # libgcc_s is linked dynamically so that it comes before libc, which on i686 exports an _Unwind_Find_FDE that would
 # not see our list of modules.
 target_link_options(in-process PRIVATE -static-libstdc++ -shared-libgcc -no-pie LINKER:--as-needed

@@ -22,7 +22,7 @@ std::uintptr_t trampoline = 0;
 decltype(unwindcheck_unwind)* pendingFunction = nullptr;
 const unwindcheck_walk* pendingWalk = nullptr;
 
-void handler(int, siginfo_t*, void* context) {
+__attribute__((UNWINDCHECK_HANDLER_ATTRIBUTE)) void handler(int, siginfo_t*, void* context) {
   frame = {static_cast<ucontext_t*>(context), static_cast<std::uintptr_t*>(__builtin_frame_address(0))};
   trampoline = addressOf(__builtin_return_address(0));
   if (sigsetjmp(inHandler, 0) != 0) pendingFunction(pendingWalk);
@@ -32,9 +32,11 @@ void handler(int, siginfo_t*, void* context) {
 }  // namespace
 
 void takeSignal() {
-  void* memory = mmap(nullptr, kHandlerStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* memory =
+      mmap(nullptr, kHandlerStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   const stack_t stack{.ss_sp = memory, .ss_size = kHandlerStackBytes};
-  if (memory == MAP_FAILED || mprotect(memory, kPageBytes, PROT_NONE) != 0 || sigaltstack(&stack, nullptr) != 0)
+  if (memory == MAP_FAILED || mprotect(memory, kPageBytes, PROT_NONE) != 0 ||
+      sigaltstack(&stack, nullptr) != 0)
     throw systemError("cannot make a signal stack");
 
   // The mask is inherited, and would also keep faults and ticks from the guard.

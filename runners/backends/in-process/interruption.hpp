@@ -1,5 +1,5 @@
-// One real signal, whose handler never returns. To take a signal for each sample would only write the same frame
-// again, with other registers, so they are written into this one.
+// One real signal, whose handler never returns. To take a signal for each sample would only write the same
+// frame again, with other registers, so they are written into this one.
 #pragma once
 
 #include "arch/arch.hpp"

@@ -33,10 +33,11 @@ RangeSet RangeSet::without(const RangeSet& other) const {
 // QEMU 7.2 does not know MAP_FIXED_NOREPLACE, so the address is a hint.
 void claimPages(AddressRange pages) {
   void* const wanted = pointerTo(pages.start);
-  if (mmap(wanted, pages.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) !=
-      wanted) {
-    throw Error("the recording has memory at {:#x}-{:#x}, which this process cannot map; see docs/in-process.md",
-                pages.start, pages.end);
+  if (mmap(wanted, pages.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1,
+           0) != wanted) {
+    throw Error(
+        "the recording has memory at {:#x}-{:#x}, which this process cannot map; see docs/in-process.md",
+        pages.start, pages.end);
   }
 }
 

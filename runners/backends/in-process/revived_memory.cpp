@@ -51,8 +51,8 @@ void mapFile(const ModuleFile& module) {
   const FileDescriptor file = openFile(module.path, O_RDONLY);
   for (const Mapping& mapping : module.mappings) {
     const AddressRange range = rangeOf(mapping.start, mapping.size);
-    if (mmap(pointerTo(range.start), range.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file.get(),
-             static_cast<off_t>(mapping.offset)) == MAP_FAILED)
+    if (mmap(pointerTo(range.start), range.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
+             file.get(), static_cast<off_t>(mapping.offset)) == MAP_FAILED)
       throw systemError("cannot map {} at {:#x}", module.name, range.start);
     // The start of .bss.
     std::memset(pointerTo(range.end), 0, range.rounded().end - range.end);
@@ -81,8 +81,9 @@ void RevivedMemory::show(const AddressSpace& space, std::span<const LoadedObject
 void RevivedMemory::show(const Sample& sample) {
   for (std::size_t i = 0; i < written_.size(); ++i) {
     const AddressRange old = written_[i];
-    const AddressRange next =
-        i < sample.regions.size() ? rangeOf(sample.regions[i].start, sample.regions[i].bytes.size()) : AddressRange{};
+    const AddressRange next = i < sample.regions.size()
+                                  ? rangeOf(sample.regions[i].start, sample.regions[i].bytes.size())
+                                  : AddressRange{};
     wipe(old.overlap({0, next.start}));
     wipe(old.overlap({next.end, UINTPTR_MAX}));
   }

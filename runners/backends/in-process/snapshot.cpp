@@ -18,8 +18,8 @@ RangeSet writablePages() {
   if (!maps) throw systemError("cannot read /proc/self/maps");
   RangeSet pages;
   AddressRange range;
-  for (char access = 0;
-       std::fscanf(maps.get(), "%" SCNxPTR "-%" SCNxPTR " %*c%c%*[^\n]", &range.start, &range.end, &access) == 3;) {
+  for (char access = 0; std::fscanf(maps.get(), "%" SCNxPTR "-%" SCNxPTR " %*c%c%*[^\n]", &range.start,
+                                    &range.end, &access) == 3;) {
     if (access == 'w') pages.add(range);
   }
   pages.remove(AddressRange{addressOf(&end), addressOf(sbrk(0))}.rounded());
@@ -27,7 +27,8 @@ RangeSet writablePages() {
 }
 
 Snapshot::Snapshot(RangeSet pages) : pages_(std::move(pages)) {
-  for (const AddressRange& range : pages_) writeAll(content_.descriptor(), {pointerTo(range.start), range.size()});
+  for (const AddressRange& range : pages_)
+    writeAll(content_.descriptor(), {pointerTo(range.start), range.size()});
 }
 
 void Snapshot::restore() const {
@@ -37,7 +38,8 @@ void Snapshot::restore() const {
     void* const start = pointerTo(range.start);
     // The read fails if their owner has unmapped the pages since, as when a cache has grown.
     if (pread(content_.descriptor(), start, size, offset) != size &&
-        mmap(start, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, content_.descriptor(), offset) != start)
+        mmap(start, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, content_.descriptor(), offset) !=
+            start)
       throw systemError("cannot restore the unwinder's data");
     offset += size;
   }

@@ -18,3 +18,8 @@ add_custom_command(
   COMMENT "Building libunwind's local API for ${UNWINDCHECK_HOST}"
   VERBATIM)
 add_custom_target(libunwind-local ALL DEPENDS ${local_libraries})
+
+# Never built: it tells clang-tidy how the adapters are compiled.
+add_library(libunwind-local-sources OBJECT EXCLUDE_FROM_ALL ${local_adapters})
+target_include_directories(libunwind-local-sources SYSTEM PRIVATE "${local_build}/objects/include"
+                           "${local_build}/source/include" "${CMAKE_CURRENT_LIST_DIR}/../in-process/include")
