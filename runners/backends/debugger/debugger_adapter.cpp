@@ -1,5 +1,7 @@
 #include "backends/debugger/debugger_adapter.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <charconv>
 #include <sstream>
@@ -111,6 +113,9 @@ class DebuggerAdapter : public Adapter {
 }  // namespace
 
 std::unique_ptr<Adapter> makeDebuggerAdapter(const Target& target, const Debugger& debugger) {
+  // A debugger that crashes must not leave a core file in the user's folder.
+  const rlimit none{};
+  setrlimit(RLIMIT_CORE, &none);
   return std::make_unique<DebuggerAdapter>(target, debugger);
 }
 

@@ -23,7 +23,9 @@ TEST_P(DebuggerControls, FollowsCorruptedSlots) {
   corruptSlotsHolding(caller.saved[2]);
   EXPECT_EQ(unwind().at(2).saved[2], caller.saved[2] + 1);
   corruptSlotsHolding(caller.pc);
-  EXPECT_EQ(unwind().at(2).pc, caller.pc + 1);
+  // lldb ends the chain at a PC that is not aligned.
+  const std::vector<Frame> frames = unwind();
+  EXPECT_TRUE(frames.size() == 2 || frames.at(2).pc == caller.pc + 1);
 }
 
 // From its debug information both debuggers list `inlined`, and `passes_on`, which is no longer on the stack.

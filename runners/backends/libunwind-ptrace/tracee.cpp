@@ -33,10 +33,10 @@ void* asPointer(Address address) {
   return reinterpret_cast<void*>(static_cast<std::uintptr_t>(address));  // NOLINT(performance-no-int-to-ptr)
 }
 
-// It stops before its first instruction. After a bare fork it would have an rseq area, to which the kernel
+// It stops before its first instruction. Without the exec it would have an rseq area, to which the kernel
 // goes on writing.
 pid_t startStopped() {
-  const pid_t pid = vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+  const pid_t pid = fork();
   if (pid < 0) throw systemError("cannot start a process to trace");
   if (pid > 0) return pid;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
