@@ -14,7 +14,7 @@ constexpr Address kLargestStack = 16384;
 // No system call or fault that is traced is nearly this long.
 constexpr std::uint64_t kMaxInstructions = 200'000;
 
-const Path& createSpool(const Path& path) {
+Path createSpool(Path path) {
   Spool::create(path, {});
   return path;
 }
@@ -52,12 +52,15 @@ void KernelStepper::step() {
 
 void KernelStepper::finishFunction() {
   const Frame& caller = top().frame;
+  // A timer could else have the kernel switch to another task before the visit ends.
+  const std::uint32_t before = maskInterrupts(stub_, kernel_);
   stub_.runTo({caller.pc});
-  // An interrupt's handler may pass the same place.
+  // The callee may pass the same place, further down the stack.
   while (stub_.registers()[arch_.sp] != caller.sp) {
     stub_.resume("s");
     stub_.runTo({caller.pc});
   }
+  restoreInterrupts(stub_, kernel_, before);
   shadow_.expectReturn(thread_);
   ++spool_.job().counts.instructions;
   arrive();

@@ -23,7 +23,7 @@ constexpr const char* kJitSwitch = "/proc/sys/net/core/bpf_jit_enable";
 alignas(4096) std::array<char, 4096> freshPage;
 
 // The host steps from here into the kernel, and back.
-[[gnu::noipa]] void startingLine(Round round) {
+void startingLine(Round round) {
   switch (round.workload) {
     case Workload::rename:
       // The name makes the samples of the two helpers differ, which the lookup of answers needs.
@@ -87,7 +87,9 @@ void serveRounds(const Setup& setup) {
     lseek(log.get(), 0, SEEK_END);
     attachment.takePerfChains();
     programs.use(round.helper);
-    startingLine(round);
+    // Through a pointer, or the compiler might run a copy.
+    void (*volatile start)(Round) = startingLine;
+    start(round);
     sendToHost(encode(Harvest{programs.chains(), attachment.takePerfChains(), readMessages(log)}));
   }
 }
@@ -95,7 +97,7 @@ void serveRounds(const Setup& setup) {
 void serve() {
   // No fault but the one that is wanted, and no switch to another task, may come while the host watches.
   if (mlockall(MCL_CURRENT) != 0) throw systemError("cannot lock the probe in memory");
-  const sched_param priority{.sched_priority = 1};
+  const sched_param priority{.sched_priority = sched_get_priority_max(SCHED_FIFO)};
   if (sched_setscheduler(0, SCHED_FIFO, &priority) != 0) throw systemError("cannot become a real-time task");
   std::ofstream("/proc/sys/kernel/sched_rt_runtime_us") << -1;
 

@@ -22,16 +22,17 @@ struct Slot {
   Pcs pcs;
 };
 
-// A program in the making. Registers are numbered as in BPF: 0 for results, 1 to 5 for arguments.
+// A program in the making. Registers are numbered as in BPF: 0 for results, 1 to 5 for arguments. An opcode
+// without BPF_X takes its immediate.
 class Code {
  public:
-  void set(int to, std::int32_t value) { add(BPF_ALU64 | BPF_MOV | BPF_K, to, 0, 0, value); }
+  void set(int to, std::int32_t value) { add(BPF_ALU64 | BPF_MOV, to, 0, 0, value); }
   void copy(int to, int from, std::int32_t plus = 0) {
     add(BPF_ALU64 | BPF_MOV | BPF_X, to, from);
-    if (plus != 0) add(BPF_ALU64 | BPF_ADD | BPF_K, to, 0, 0, plus);
+    if (plus != 0) add(BPF_ALU64 | BPF_ADD, to, 0, 0, plus);
   }
   void setToMap(int to, const FileDescriptor& map, int form = BPF_PSEUDO_MAP_FD) {
-    add(BPF_LD | BPF_DW | BPF_IMM, to, form, 0, map.get());
+    add(BPF_LD | BPF_DW, to, form, 0, map.get());
     add(0);
   }
   void load32(int to, int base, int offset) { add(BPF_LDX | BPF_MEM | BPF_W, to, base, offset); }
