@@ -102,7 +102,8 @@ int main() {
   try {
     unwindcheck::runProgram();
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "\n%s%s\n", unwindcheck::kCannotStart.data(), error.what());
+    const std::string_view start = unwindcheck::kCannotStart;
+    std::fprintf(stderr, "\n%.*s%s\n", static_cast<int>(start.size()), start.data(), error.what());
   }
   // The kernel would panic if init ended. The host ends QEMU when it has read all that it wants.
   while (true) pause();

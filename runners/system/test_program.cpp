@@ -3,7 +3,7 @@
 
 #include "system/channel.hpp"
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   using namespace unwindcheck;
   while (true) {
     const Bytes message = receiveFromHost();
@@ -21,4 +21,7 @@ int main(int count, char** arguments) {
       sendToHost(message);
     }
   }
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return EXIT_FAILURE;
 }

@@ -45,7 +45,7 @@ std::uint32_t offsetInRegisterSet(const Arch& arch, DwarfReg reg) {
 }
 
 // The bias follows from the kernel's record of its code.
-Module placeProgram(std::shared_ptr<const ElfImage> image, std::span<const PerfRecord> start) {
+Module placeProgram(const std::shared_ptr<const ElfImage>& image, std::span<const PerfRecord> start) {
   for (const PerfRecord& record : start) {
     if (record.type != PERF_RECORD_MMAP2 || Path(record.name).filename() != image->name()) continue;
     for (const ElfImage::Segment& segment : image->segments()) {
