@@ -93,8 +93,12 @@ void narrow(ShardNotes& notes, std::span<const SelectedRecording> recordings, En
 std::vector<BackendSource> backendsOf(const CheckOptions& options, Tier tier,
                                       std::span<const SelectedRecording> recordings) {
   if (options.perf) return {perfBackend(*options.perf, options.backends)};
-  if (options.source) return {buildBackend(*options.source, options.backends, recordings)};
   std::vector<BackendSource> backends;
+  if (options.source) {
+    for (const std::string& host : options.hosts.empty() ? std::set{machineHost()} : selectHosts(options.hosts))
+      backends.push_back(buildBackend(*options.source, options.backends, recordings, host));
+    return backends;
+  }
   if (options.backendLibraries.empty() || !options.backends.empty())
     backends = selectBackends(options.backends, options.backendCommand, tier, selectHosts(options.hosts));
   if (!options.backendLibraries.empty()) backends.push_back(libraryBackend(options.backendLibraries));

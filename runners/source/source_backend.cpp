@@ -6,11 +6,11 @@
 namespace unwindcheck {
 
 BackendSource buildBackend(const Path& path, const std::vector<std::string>& names,
-                           std::span<const SelectedRecording> recordings) {
+                           std::span<const SelectedRecording> recordings, const std::string& host) {
   if (names.size() > 1)
     throw Error("--source builds one backend; leave --backend out, and the tree tells which");
   const auto build = std::make_shared<TreeBuild>(
-      openSourceTree(path, names.empty() ? std::nullopt : std::optional(names[0])));
+      openSourceTree(path, names.empty() ? std::nullopt : std::optional(names[0])), BuildOptions{.host = host});
   std::vector<const Arch*> archs;
   for (const SelectedRecording& recording : recordings) archs.push_back(recording.arch);
   build->update(archs);

@@ -6,7 +6,6 @@
 #include <future>
 #include <map>
 
-#include "backends/built_in.hpp"
 #include "backends/library_backend.hpp"
 #include "source/perf_backend.hpp"
 #include "support/child_process.hpp"
@@ -34,9 +33,14 @@ void announce(const std::string& message) {
 
 TreeBuild::TreeBuild(SourceTree tree, BuildOptions options)
     : tree_(std::move(tree)),
+      host_(options.host),
       cc_(options.cc.value_or(variable("CC"))),
       cflags_(options.cflags.value_or(variable("CFLAGS"))) {
-  const std::string key = digestOf(fmt::format("{}\n{}\n{}", tree_.directory.string(), cc_, cflags_));
+  if (isForeign() && tree_.unwinder->isInProcess)
+    throw Error("{} always runs as its samples' architecture; leave --host out", tree_.unwinder->backend);
+  // build-perf picks the compiler itself.
+  if (isForeign()) cc_ = tree_.unwinder->perfLibrary.empty() ? "host-cc" : "";
+  const std::string key = digestOf(fmt::format("{}\n{}\n{}\n{}", tree_.directory.string(), host_, cc_, cflags_));
   directory_ = fs::weakly_canonical(fs::absolute(
       options.directory
           ? *options.directory
@@ -68,7 +72,15 @@ BackendSpec TreeBuild::backend(const Arch& arch) const {
   if (tree_.unwinder->isInProcess)
     return libraryBackend(directoryFor(arch) / fmt::format("{}.so", tree_.unwinder->backend), arch);
   if (!tree_.unwinder->perfLibrary.empty()) return perfBackend(directoryFor(arch) / "perf");
-  return {std::string(tree_.unwinder->backend), {directoryFor(arch) / "backend"}};
+  if (!isForeign()) return {std::string(tree_.unwinder->backend), {directoryFor(arch) / "backend"}};
+  // It runs as the built-in one does.
+  BackendSpec spec = builtInBackend(tree_.unwinder->backend, arch, host_);
+  spec.command.back() = directoryFor(arch) / "backend";
+  return spec;
+}
+
+Path TreeBuild::kitFolder() const {
+  return (isForeign() ? libraryDirectory() / "hosts" / host_ : libraryDirectory()) / "kits";
 }
 
 void TreeBuild::update(std::span<const Arch* const> archs) const {
@@ -86,24 +98,26 @@ void TreeBuild::update(std::span<const Arch* const> archs) const {
 
 void TreeBuild::build(const Arch& arch) const {
   if (const std::string library(tree_.unwinder->perfLibrary); !library.empty())
-    return runScript("build-perf", {tree_.directory, library, machineHost(), directoryFor(arch)});
+    return runScript("build-perf", {tree_.directory, library, host_, directoryFor(arch)});
+  // This fails early if the parts for the host are not built.
+  if (isForeign()) backend(arch);
   std::vector<std::string> arguments{tree_.directory};
   if (tree_.unwinder->builtForEachArch) arguments.emplace_back(arch.name);
   arguments.push_back(directoryFor(arch));
   runScript("build-" + tree_.unwinder->buildName(), arguments);
-  if (!tree_.unwinder->isInProcess) link(arch, backend(arch).command[0]);
+  if (!tree_.unwinder->isInProcess) link(arch, backend(arch).command.back());
 }
 
 void TreeBuild::link(const Arch& arch, const Path& program, std::span<const Path> objects) const {
   const Path kit =
-      libraryDirectory() / "kits" / fmt::format("{}-{}", tree_.unwinder->backend, variantFor(arch));
+      kitFolder() / fmt::format("{}-{}", tree_.unwinder->backend, variantFor(arch));
   std::vector<std::string> arguments{kit, directoryFor(arch), program};
   arguments.insert(arguments.end(), objects.begin(), objects.end());
   runScript("link-backend", arguments);
 }
 
 void TreeBuild::runScript(std::string_view name, const std::vector<std::string>& arguments) const {
-  Command command{{"env", "CC=" + cc_, "CFLAGS=" + cflags_, "bash", toolchainScript(name)}};
+  Command command{{"env", "CC=" + cc_, "CFLAGS=" + cflags_, fmt::format("PATH={}:{}", variable("PATH"), kitFolder().string()), "bash", toolchainScript(name)}};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   const CommandResult result = runCommand(command);
   if (result.status.succeeded()) return;

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "backends/client.hpp"
+#include "backends/built_in.hpp"
 #include "source/source_tree.hpp"
 #include "support/error.hpp"
 
@@ -22,6 +22,8 @@ struct BuildOptions {
   // Both default to the environment's.
   std::optional<std::string> cc;
   std::optional<std::string> cflags;
+  // The architecture that the backend is to run as. Any but this machine's gets its cross compiler, not `cc`.
+  std::string host = machineHost();
 };
 
 // Holds the build directory for as long as it lives, so that no other check replaces a running backend.
@@ -39,11 +41,14 @@ class TreeBuild {
   void link(const Arch& arch, const Path& program, std::span<const Path> objects = {}) const;
 
  private:
+  bool isForeign() const { return host_ != machineHost(); }
+  Path kitFolder() const;
   std::string variantFor(const Arch& arch) const;
   void build(const Arch& arch) const;
   void runScript(std::string_view name, const std::vector<std::string>& arguments) const;
 
   SourceTree tree_;
+  std::string host_;
   std::string cc_;
   std::string cflags_;
   Path directory_;
