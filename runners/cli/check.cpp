@@ -95,7 +95,8 @@ std::vector<BackendSource> backendsOf(const CheckOptions& options, Tier tier,
   if (options.perf) return {perfBackend(*options.perf, options.backends)};
   std::vector<BackendSource> backends;
   if (options.source) {
-    for (const std::string& host : options.hosts.empty() ? std::set{machineHost()} : selectHosts(options.hosts))
+    for (const std::string& host :
+         options.hosts.empty() ? std::set{machineHost()} : selectHosts(options.hosts))
       backends.push_back(buildBackend(*options.source, options.backends, recordings, host));
     return backends;
   }

@@ -64,7 +64,8 @@ void explain(const ExplainOptions& options) {
   const BackendSource backend =
       options.backendLibrary ? libraryBackend({&*options.backendLibrary, 1})
       : options.perf         ? perfBackend(*options.perf, names)
-      : options.source       ? buildBackend(*options.source, names, {&query.recording, 1}, hosts.empty() ? machineHost() : query.id.host)
+      : options.source       ? buildBackend(*options.source, names, {&query.recording, 1},
+                                      hosts.empty() ? machineHost() : query.id.host)
                              : selectBackends(names, options.backendCommand, Tier::quick, hosts).front();
   query.backend = backend(*query.id.arch);
   fmt::print("{}", reportFinding(query));

@@ -1,4 +1,5 @@
-// `check --host`, with the real unwinders under the real QEMU; and the other things that a backend may declare.
+// `check --host`, with the real unwinders under the real QEMU; and the other things that a backend may
+// declare.
 #include <nlohmann/json.hpp>
 
 #include "backends/built_in.hpp"
@@ -20,7 +21,8 @@ struct HostsTest : ::testing::Test {
     return runTool(words);
   }
   CommandResult checkFaulty(const Words& mode, Words words) {
-    words.insert(words.end(), {"--backend-command", joinShellWords({FAULTY_BACKEND}) + ' ' + joinShellWords(mode)});
+    words.insert(words.end(),
+                 {"--backend-command", joinShellWords({FAULTY_BACKEND}) + ' ' + joinShellWords(mode)});
     return check(words);
   }
   Json report(const char* part) const { return Json::parse(readFile(folder / "report.json"))[part]; }
@@ -29,8 +31,8 @@ struct HostsTest : ::testing::Test {
 };
 
 TEST_F(HostsTest, RegmapPassesOnAllNinePairsAndOnlyLibunwindOnI686DependsOnItsHost) {
-  const CommandResult result =
-      check({"--case", "regmap/*", "--host", "all", "--backend", "libdw", "--backend", "libunwind", "--strict"});
+  const CommandResult result = check(
+      {"--case", "regmap/*", "--host", "all", "--backend", "libdw", "--backend", "libunwind", "--strict"});
   ASSERT_TRUE(result.status.succeeded()) << result.output << result.errors;
   EXPECT_THAT(result.output, HasSubstr("libunwind: samples whose answer no other host gives"));
 
@@ -47,7 +49,8 @@ TEST_F(HostsTest, RegmapPassesOnAllNinePairsAndOnlyLibunwindOnI686DependsOnItsHo
 }
 
 TEST_F(HostsTest, AFaultOfOneHostIsRedAgainstTheBaselineOfAnother) {
-  const Words common{"--case", "regmap/*", "--arch", "x86_64", "--backend", "libunwind", "--baseline", folder / "b.toml"};
+  const Words common{"--case",    "regmap/*",  "--arch",     "x86_64",
+                     "--backend", "libunwind", "--baseline", folder / "b.toml"};
   const auto with = [&](Words more) {
     more.insert(more.end(), common.begin(), common.end());
     return check(more);
@@ -75,7 +78,9 @@ TEST_F(HostsTest, AnUnsupportedPairIsShownAndIsNeverAllThatACheckHas) {
   EXPECT_EQ(report("unsupported").at(0)["reason"], "it takes only i686");
   for (const Json& run : report("runs")) EXPECT_EQ(run["arch"], "i686");
 
-  EXPECT_EQ(checkFaulty({"only-i686"}, {"--case", "compiled/leaf", "--arch", "aarch64", "--backend", "libdw"}).status.code, 2);
+  EXPECT_EQ(checkFaulty({"only-i686"}, {"--case", "compiled/leaf", "--arch", "aarch64", "--backend", "libdw"})
+                .status.code,
+            2);
 }
 
 TEST_F(HostsTest, ASlowBackendGetsASubsetThatKeepsHandWrittenCode) {

@@ -49,16 +49,20 @@ FindingId FindingId::parse(std::string_view text) {
   // Only the function can hold a colon.
   const std::string_view function(fields[3].begin(), fields.end()[-3].end());
   const std::size_t at = fields[0].rfind('@');
-  FindingId id{checked(fields[0].substr(0, at), "%"),    &archNamed(fields[1]),          checked(fields[2], "%*?"),
-               checked(function, "%*?:="), verdictNamed(fields.end()[-2]), causeNamed(fields.back())};
+  FindingId id{checked(fields[0].substr(0, at), "%"),
+               &archNamed(fields[1]),
+               checked(fields[2], "%*?"),
+               checked(function, "%*?:="),
+               verdictNamed(fields.end()[-2]),
+               causeNamed(fields.back())};
   if (at != std::string_view::npos) id.host = archNamed(fields[0].substr(at + 1)).name;
   if (id.verdict == Verdict::exact) throw Error("'exact' is not the verdict of a finding");
   return id;
 }
 
 std::string FindingId::text() const {
-  return fmt::format("{}:{}:{}:{}:{}:{}", withHost(backend, host), arch->name, caseName, function, nameOf(verdict),
-                     nameOf(cause));
+  return fmt::format("{}:{}:{}:{}:{}:{}", withHost(backend, host), arch->name, caseName, function,
+                     nameOf(verdict), nameOf(cause));
 }
 
 FindingId FindingId::onHost(std::string_view other) const {

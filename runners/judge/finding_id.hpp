@@ -8,7 +8,8 @@ namespace unwindcheck {
 
 constexpr std::string_view kExactView = "exact";
 
-// BACKEND[@HOST]:ARCH:CASE:FUNCTION:VERDICT:CAUSE. The names are kept as the id spells them, see `escapeName`.
+// BACKEND[@HOST]:ARCH:CASE:FUNCTION:VERDICT:CAUSE. The names are kept as the id spells them, see
+// `escapeName`.
 struct FindingId {
   std::string backend;
   const Arch* arch = nullptr;

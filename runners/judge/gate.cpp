@@ -21,7 +21,9 @@ bool allowsRegisters(const BaselineEntry& entry, const Finding& finding) {
 }
 
 // An entry without a host holds on every host, but only the usual one can change it or show it mended.
-bool isBorrowed(const BaselineEntry& entry, const Run& run) { return entry.id.host.empty() && run.isUnusualHost; }
+bool isBorrowed(const BaselineEntry& entry, const Run& run) {
+  return entry.id.host.empty() && run.isUnusualHost;
+}
 
 struct Listing {
   const BaselineEntry* entry = nullptr;
@@ -58,7 +60,8 @@ class Matcher {
   Listing findPattern(const Run& run, const Finding& finding) {
     Listing best;
     for (const Listing& pattern : patterns_) {
-      if (!spans(pattern.entry->id, finding.id.caseName, run) || !pattern.entry->id.matches(finding.id)) continue;
+      if (!spans(pattern.entry->id, finding.id.caseName, run) || !pattern.entry->id.matches(finding.id))
+        continue;
       noteUse(*pattern.entry, run);
       if (best.entry == nullptr || !allowsRegisters(*best.entry, finding)) best = pattern;
     }
@@ -152,7 +155,8 @@ void holdTo(const Listing& listing, const Run& run, Finding& finding) {
   BaselineEntry gained{finding.id};
   if (run.pinned && !entry.pinned.empty()) {
     gained.pinned = without(finding.failures, entry.pinned);
-    if (run.notChecked == 0 && !isBorrowed(entry, run)) finding.better = describe(*run.arch, without(entry.pinned, finding.failures));
+    if (run.notChecked == 0 && !isBorrowed(entry, run))
+      finding.better = describe(*run.arch, without(entry.pinned, finding.failures));
   } else {
     gained.registers = static_cast<RegisterSet>(finding.registers & ~allowedRegisters(entry));
   }
@@ -182,10 +186,12 @@ ReasonGroup& groupFor(Baseline& baseline, std::string_view reason) {
 
 // Whether an entry for every host says all that there is to say of the finding on this one.
 bool suffices(const BaselineEntry& entry, const Run& run, const Finding& finding) {
-  return run.pinned && !entry.pinned.empty() ? entry.pinned == finding.failures : allowsRegisters(entry, finding);
+  return run.pinned && !entry.pinned.empty() ? entry.pinned == finding.failures
+                                             : allowsRegisters(entry, finding);
 }
 
-void updateTogether(Baseline& baseline, std::span<Run* const> runs, const Scope& scope, const std::string& reason) {
+void updateTogether(Baseline& baseline, std::span<Run* const> runs, const Scope& scope,
+                    const std::string& reason) {
   const Baseline before = baseline;
   Matcher matcher(before, runs, scope);
   // Each changed entry leaves its group, and comes back under the reason that it should have.
@@ -250,7 +256,8 @@ void update(Baseline& baseline, std::span<Run* const> runs, const Scope& scope, 
   // The usual hosts first, so that the others add only where they differ.
   for (const bool unusual : {false, true}) {
     std::vector<Run*> some;
-    std::ranges::copy_if(runs, std::back_inserter(some), [&](const Run* run) { return run->isUnusualHost == unusual; });
+    std::ranges::copy_if(runs, std::back_inserter(some),
+                         [&](const Run* run) { return run->isUnusualHost == unusual; });
     updateTogether(baseline, some, scope, reason);
   }
 }

@@ -14,8 +14,7 @@ void sortUniquely(std::vector<Element>& elements, Key key) {
 }  // namespace
 
 void Results::putInOrder() {
-  std::ranges::sort(runs, {},
-                    &Run::key);
+  std::ranges::sort(runs, {}, &Run::key);
   sortUniquely(fixed, [](const Finding& finding) { return finding.id.text(); });
   sortUniquely(withoutBaseline,
                [](const BackendIdentity& backend) { return std::tie(backend.name, backend.version); });

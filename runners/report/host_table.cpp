@@ -45,7 +45,8 @@ struct Table {
   }
 
   std::string text(std::string_view backend) {
-    std::string lines = fmt::format("\n{}: samples whose answer no other host gives\n{:14}", printable(backend), "");
+    std::string lines =
+        fmt::format("\n{}: samples whose answer no other host gives\n{:14}", printable(backend), "");
     for (const std::string_view arch : archs) lines += fmt::format("{:>13}", arch);
     std::string examples;
     for (auto& [host, row] : pairs) {

@@ -21,8 +21,8 @@ std::string htmlReport(const Results& results, const Summary& summary, bool stri
       R"({{"outcome":"{}","counts":"{}","shard":"{}","verdicts":["{}"],"report":"{}","listings":{{{}}},"limits":[{}],"hosts":{}}})",
       nameOf(summary.outcome(strict)), summary.counts(strict),
       results.shard ? fmt::format("{}/{}", results.shard->shard.index, results.shard->shard.count) : "",
-      fmt::join(kVerdictNames, R"(",")"), packForPage(jsonReport(results, false)),
-      fmt::join(listings, ",\n"), fmt::join(limits, ","), jsonString(hostTables(results)));
+      fmt::join(kVerdictNames, R"(",")"), packForPage(jsonReport(results, false)), fmt::join(listings, ",\n"),
+      fmt::join(limits, ","), jsonString(hostTables(results)));
   // Only this character can end a script element.
   boost::replace_all(data, "<", "\\u003c");
   return boost::replace_first_copy(std::string(kPageText), "{{data}}", data);

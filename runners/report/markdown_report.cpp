@@ -42,9 +42,8 @@ std::string table(const Results& results) {
   std::map<std::string, Row> rows;
   for (const Run& run : results.runs) {
     // Spelt as in ids, because a bar ends a cell even inside a code span.
-    Row& row = rows[fmt::format("{} | {}",
-                                code(escapeName(run.label()) + ' ' + escapeName(run.backend.version)),
-                                run.arch->name)];
+    Row& row = rows[fmt::format(
+        "{} | {}", code(escapeName(run.label()) + ' ' + escapeName(run.backend.version)), run.arch->name)];
     row.totals.add(run);
     row.fresh += std::ranges::count_if(run.findings, &Finding::isNew);
   }

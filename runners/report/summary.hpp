@@ -33,7 +33,8 @@ struct Summary {
   std::string counts(bool strict) const;
 };
 
-// A sentence for each thing that the shares leave out: what backends cannot report, subsets, unsupported pairs.
+// A sentence for each thing that the shares leave out: what backends cannot report, subsets, unsupported
+// pairs.
 std::vector<std::string> limitsOf(const Results& results);
 
 // "PASSED"

@@ -22,7 +22,8 @@ std::optional<std::chrono::nanoseconds> timePerFrame(const BackendSpec& backend,
   // Of one layout, since a change of it empties the caches.
   std::vector<Entry> entries;
   const std::size_t wanted = session.identity().pace == Pace::slow ? kSamplesIfSlow : kSamples;
-  for (EntryReader reader(recording); const Entry* entry = entries.size() < wanted ? reader.next() : nullptr;) {
+  for (EntryReader reader(recording);
+       const Entry* entry = entries.size() < wanted ? reader.next() : nullptr;) {
     if (entry->layout == layouts.size() - 1) entries.push_back(*entry);
   }
 

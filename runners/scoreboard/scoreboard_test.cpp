@@ -19,8 +19,8 @@ TEST(Scoreboard, ALongFamilyCountsAsMuchAsAShortOne) {
 }
 
 std::string scoreOf(const std::string& mode, const std::string& caseName) {
-  const CommandResult result = runTool({"scoreboard", "--arch", "i686", "--case", caseName, "--backend-command",
-                                        joinShellWords({FAULTY_BACKEND, mode})});
+  const CommandResult result = runTool({"scoreboard", "--arch", "i686", "--case", caseName,
+                                        "--backend-command", joinShellWords({FAULTY_BACKEND, mode})});
   EXPECT_TRUE(result.status.succeeded()) << result.errors;
   return result.output;
 }
@@ -32,8 +32,10 @@ TEST(Scoreboard, TellsStoppingFromMisleading) {
 }
 
 TEST(Scoreboard, CodeWithoutTablesCountsOnlyAsGuessing) {
-  const CommandResult result = runTool({"scoreboard", "--arch", "i686", "--case", "notables/*", "--backend", "reference"});
-  EXPECT_THAT(result.output, ::testing::ContainsRegex(R"(reference 1 \| 100% \| 100% \| 0% \| [0-9]\.?[0-9]?% )"));
+  const CommandResult result =
+      runTool({"scoreboard", "--arch", "i686", "--case", "notables/*", "--backend", "reference"});
+  EXPECT_THAT(result.output,
+              ::testing::ContainsRegex(R"(reference 1 \| 100% \| 100% \| 0% \| [0-9]\.?[0-9]?% )"));
 }
 
 }  // namespace

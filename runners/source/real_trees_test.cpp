@@ -74,22 +74,26 @@ TEST(RealTrees, TwoLinesMendLibunwindOnA32BitHost) {
   const Path original = distributionTree(buildableUnwinder("libunwind")).directory;
   ASSERT_TRUE(runCommand({{"cp", "--archive", original, tree}}).status.succeeded());
   const auto pcsRightOnI686 = [&] {
-    const CommandResult result = runCommand({{"env", "UNWINDCHECK_CACHE=" + (folder / "the cache").string(), "CFLAGS=-O0",
-                    toolPath(), "check", "--source", tree, "--host", "i686", "--arch", "x86_64", "--case", "regmap/*"}});
+    const CommandResult result =
+        runCommand({{"env", "UNWINDCHECK_CACHE=" + (folder / "the cache").string(), "CFLAGS=-O0", toolPath(),
+                     "check", "--source", tree, "--host", "i686", "--arch", "x86_64", "--case", "regmap/*"}});
     EXPECT_THAT(result.output, ::testing::HasSubstr("libunwind@i686")) << result.errors;
     return result.output.find("100%    100%") != std::string::npos;
   };
   EXPECT_FALSE(pcsRightOnI686());
   for (const auto& [file, script] :
-       {std::pair("include/dwarf_i.h", "s/\\*addr & .*sizeof (unw_word_t).*;/*addr \\& -(unw_word_t) sizeof (unw_word_t);/"),
-        {"src/dwarf/Gfind_proc_info-lsb.c", "s/remote_lookup (as, (uintptr_t) table/remote_lookup (as, di->u.rti.table_data/"}})
+       {std::pair("include/dwarf_i.h",
+                  "s/\\*addr & .*sizeof (unw_word_t).*;/*addr \\& -(unw_word_t) sizeof (unw_word_t);/"),
+        {"src/dwarf/Gfind_proc_info-lsb.c",
+         "s/remote_lookup (as, (uintptr_t) table/remote_lookup (as, di->u.rti.table_data/"}})
     ASSERT_TRUE(runCommand({{"sed", "--in-place", script, tree / file}}).status.succeeded());
   EXPECT_TRUE(pcsRightOnI686());
 }
 
 TEST(RealTrees, ElfutilsBuildsForAnotherHost) {
   const Path tree = distributionTree(buildableUnwinder("libdw")).directory;
-  const CommandResult result = runTool({"check", "--source", tree, "--host", "aarch64", "--case", "regmap/*", "--strict"});
+  const CommandResult result =
+      runTool({"check", "--source", tree, "--host", "aarch64", "--case", "regmap/*", "--strict"});
   EXPECT_EQ(result.status.code, 0) << result.output << result.errors;
   EXPECT_THAT(result.output, ::testing::HasSubstr("libdw@aarch64"));
 }

@@ -10,7 +10,8 @@ BackendSource buildBackend(const Path& path, const std::vector<std::string>& nam
   if (names.size() > 1)
     throw Error("--source builds one backend; leave --backend out, and the tree tells which");
   const auto build = std::make_shared<TreeBuild>(
-      openSourceTree(path, names.empty() ? std::nullopt : std::optional(names[0])), BuildOptions{.host = host});
+      openSourceTree(path, names.empty() ? std::nullopt : std::optional(names[0])),
+      BuildOptions{.host = host});
   std::vector<const Arch*> archs;
   for (const SelectedRecording& recording : recordings) archs.push_back(recording.arch);
   build->update(archs);

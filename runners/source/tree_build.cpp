@@ -40,7 +40,8 @@ TreeBuild::TreeBuild(SourceTree tree, BuildOptions options)
     throw Error("{} always runs as its samples' architecture; leave --host out", tree_.unwinder->backend);
   // build-perf picks the compiler itself.
   if (isForeign()) cc_ = tree_.unwinder->perfLibrary.empty() ? "host-cc" : "";
-  const std::string key = digestOf(fmt::format("{}\n{}\n{}\n{}", tree_.directory.string(), host_, cc_, cflags_));
+  const std::string key =
+      digestOf(fmt::format("{}\n{}\n{}\n{}", tree_.directory.string(), host_, cc_, cflags_));
   directory_ = fs::weakly_canonical(fs::absolute(
       options.directory
           ? *options.directory
@@ -109,15 +110,16 @@ void TreeBuild::build(const Arch& arch) const {
 }
 
 void TreeBuild::link(const Arch& arch, const Path& program, std::span<const Path> objects) const {
-  const Path kit =
-      kitFolder() / fmt::format("{}-{}", tree_.unwinder->backend, variantFor(arch));
+  const Path kit = kitFolder() / fmt::format("{}-{}", tree_.unwinder->backend, variantFor(arch));
   std::vector<std::string> arguments{kit, directoryFor(arch), program};
   arguments.insert(arguments.end(), objects.begin(), objects.end());
   runScript("link-backend", arguments);
 }
 
 void TreeBuild::runScript(std::string_view name, const std::vector<std::string>& arguments) const {
-  Command command{{"env", "CC=" + cc_, "CFLAGS=" + cflags_, fmt::format("PATH={}:{}", variable("PATH"), kitFolder().string()), "bash", toolchainScript(name)}};
+  Command command{{"env", "CC=" + cc_, "CFLAGS=" + cflags_,
+                   fmt::format("PATH={}:{}", variable("PATH"), kitFolder().string()), "bash",
+                   toolchainScript(name)}};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   const CommandResult result = runCommand(command);
   if (result.status.succeeded()) return;

@@ -64,7 +64,8 @@ class Server {
     } catch (const std::exception& refusal) {
       const std::string_view reason = std::string_view(refusal.what()).substr(0, kMaxTextBytes / 2);
       const bool isUnsupported = dynamic_cast<const Unsupported*>(&refusal) != nullptr;
-      writeMessage(out_, isUnsupported ? MessageKind::unsupported : MessageKind::refusal, [&] { out_.text(reason); });
+      writeMessage(out_, isUnsupported ? MessageKind::unsupported : MessageKind::refusal,
+                   [&] { out_.text(reason); });
       send();
       return false;
     }
