@@ -145,9 +145,14 @@ class BackendSession::State {
   void await(const Request& request) {
     try {
       const Message message = process_->receive(maxAnswerBytes(request.frameLimit), patience_);
+      if (message.kind == MessageKind::unsupported)
+        throw Unsupported("backend {} cannot take a sample: {}", printable(spec_.name),
+                          printable(WireReader(message.body).text()));
       requireKind(message, MessageKind::answer);
       readAnswer(message.body, *target_.arch, sent_.answers++, request.frameLimit, reply_.unwound);
       reply_.outcome = Outcome::answered;
+    } catch (const Unsupported&) {
+      throw;
     } catch (const BackendLost& loss) {
       fail(loss.outcome(), loss.what());
     } catch (const Error& garbage) {

@@ -197,7 +197,7 @@ TEST_F(Client, ARefusalIsAnErrorWithItsReason) {
 }
 
 TEST_F(Client, AnUnknownNameListsTheBuiltInBackends) {
-  EXPECT_THAT([&] { builtInBackend("../libdw", arch()); }, failsWith("libdw, libunwind"));
+  EXPECT_THAT([&] { builtInBackend("../libdw", arch()); }, failsWith("choose from frame-pointer, "));
 }
 
 }  // namespace

@@ -41,6 +41,7 @@ const std::map<std::string_view, Fault>& faults() {
       // These two are no faults, but what a backend may declare.
       {"only-i686", [](const Scene&) {}},
       {"wants-subset", [](const Scene&) {}},
+      {"cannot-take", [](const Scene&) { throw Unsupported("no room"); }},
       {"drops-frame",
        [](const Scene& scene) {
          if (scene.frames.size() > 1) scene.frames.erase(scene.frames.begin() + 1);

@@ -86,8 +86,6 @@ BackendIdentity readIdentity(ByteView body) {
   requireVersion(in);
   BackendIdentity identity{printable(in.text()), printable(in.text())};
   if (identity.name.empty()) throw Error("its name is empty");
-  if (identity.name.find('@') != std::string::npos)
-    throw Error("its name has an @, which ids keep for the host");
   const std::uint64_t capabilities = in.number();
   identity.reportsSp = (capabilities & kReportsSp) != 0;
   identity.reportsRegisters = (capabilities & kReportsRegisters) != 0;

@@ -116,11 +116,10 @@ class Doctor {
         runs.push_back({.backend = session.identity(), .arch = arch, .origin = Origin::committed});
         archs += fmt::format(" {}", arch->name);
       } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): the list of architectures says so
-      } catch (const NotBuilt& error) {
+      } catch (const Error& error) {
+        // The default check does without those of other tiers.
         if (std::ranges::count(builtInBackends(Tier::quick), name) == 0)
           return missing("the backend " + name, error.what());
-        broken(error.what());
-      } catch (const Error& error) {
         broken(fmt::format("{} for {}: {}", name, arch->name, error.what()));
       }
     }

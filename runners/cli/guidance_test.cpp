@@ -65,7 +65,7 @@ TEST(Completion, FollowsTheCommandLine) {
     EXPECT_EQ(offered(shell, {"comp"}), "compare completion\n");
     EXPECT_EQ(offered(shell, {"explain", "--sa"}), "--sample\n");
     EXPECT_EQ(offered(shell, {"check", "--tier", "q"}), "quick\n");
-    EXPECT_EQ(offered(shell, {"check", "--backend", "libu"}), "libunwind\n");
+    EXPECT_EQ(offered(shell, {"check", "--backend", "libd"}), "libdw\n");
     EXPECT_THAT(offered(shell, {"check", "--arch", ""}), HasSubstr("aarch64 i686"));
     EXPECT_EQ(offered(shell, {"check", "--case", "compiled/callee"}), "compiled/callee_saved\n");
     EXPECT_EQ(offered(shell, {"list", "b"}), "backends\n");

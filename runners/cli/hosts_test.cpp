@@ -83,13 +83,19 @@ TEST_F(HostsTest, AnUnsupportedPairIsShownAndIsNeverAllThatACheckHas) {
             2);
 }
 
+TEST_F(HostsTest, ASampleThatTheAdapterCannotTakeIsNoCrashOfTheUnwinder) {
+  const CommandResult result = checkFaulty({"cannot-take", "--nth", "3"}, {"--case", "compiled/leaf"});
+  EXPECT_EQ(result.status.code, 2);
+  EXPECT_THAT(result.errors, HasSubstr("cannot take a sample: no room"));
+}
+
 TEST_F(HostsTest, ASlowBackendGetsASubsetThatKeepsHandWrittenCode) {
   const auto samplesOf = [&](const std::string& caseName, Words more = {}) {
     more.insert(more.end(), {"--arch", "i686", "--case", caseName});
     const CommandResult result = checkFaulty({"wants-subset"}, more);
     const Json run = report("runs").at(0);
     EXPECT_EQ(run["notChecked"], 0);
-    EXPECT_EQ(result.output.find("got a subset") != std::string::npos, more[0] != "--every-sample");
+    EXPECT_EQ(result.output.find("got a subset") != std::string::npos, run.contains("outsideSubset"));
     return run["samples"].get<int>();
   };
   EXPECT_LT(2 * samplesOf("compiled/recursion"), samplesOf("compiled/recursion", {"--every-sample"}));

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 
 #include "judge/sample_set.hpp"
@@ -49,7 +50,7 @@ FindingId FindingId::parse(std::string_view text) {
   // Only the function can hold a colon.
   const std::string_view function(fields[3].begin(), fields.end()[-3].end());
   const std::size_t at = fields[0].rfind('@');
-  FindingId id{checked(fields[0].substr(0, at), "%"),
+  FindingId id{boost::replace_all_copy(checked(fields[0].substr(0, at), "%"), "%40", "@"),
                &archNamed(fields[1]),
                checked(fields[2], "%*?"),
                checked(function, "%*?:="),
@@ -61,8 +62,8 @@ FindingId FindingId::parse(std::string_view text) {
 }
 
 std::string FindingId::text() const {
-  return fmt::format("{}:{}:{}:{}:{}:{}", withHost(backend, host), arch->name, caseName, function,
-                     nameOf(verdict), nameOf(cause));
+  return fmt::format("{}:{}:{}:{}:{}:{}", withHost(boost::replace_all_copy(backend, "@", "%40"), host),
+                     arch->name, caseName, function, nameOf(verdict), nameOf(cause));
 }
 
 FindingId FindingId::onHost(std::string_view other) const {

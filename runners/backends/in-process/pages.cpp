@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-#include "support/error.hpp"
+#include "backends/identity.hpp"
 
 namespace unwindcheck {
 
@@ -35,8 +35,9 @@ void claimPages(AddressRange pages) {
   void* const wanted = pointerTo(pages.start);
   if (mmap(wanted, pages.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1,
            0) != wanted) {
-    throw Error(
-        "the recording has memory at {:#x}-{:#x}, which this process cannot map; see docs/in-process.md",
+    throw Unsupported(
+        "the recording has memory at {:#x}-{:#x}, which this process cannot map; leave it out with --arch or "
+        "--case",
         pages.start, pages.end);
   }
 }

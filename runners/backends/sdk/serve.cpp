@@ -35,7 +35,13 @@ class Server {
   void run(const AdapterFactory& makeAdapter) {
     const std::optional<Message> hello = receive();
     if (!hello || !greet(*hello, makeAdapter)) return;
-    while (const std::optional<Message> message = receive()) handle(*message);
+    try {
+      while (const std::optional<Message> message = receive()) handle(*message);
+    } catch (const Unsupported& reason) {
+      // To die here would pass for a crash of the unwinder.
+      writeMessage(out_, MessageKind::unsupported, [&] { out_.text(reason.what()); });
+      send();
+    }
   }
 
  private:
