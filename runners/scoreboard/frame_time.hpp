@@ -7,7 +7,7 @@ namespace unwindcheck {
 
 // The time that a warm backend takes for each frame of its answers to the first samples of a recording, with
 // the protocol's share. Nothing if it gives no frame.
-std::optional<std::chrono::nanoseconds> timePerFrame(const BackendSpec& backend, const Path& recording,
+std::optional<std::chrono::nanoseconds> timePerFrame(const BackendSpec& backend, const Path& path,
                                                      BackendOptions options);
 
 }  // namespace unwindcheck

@@ -67,7 +67,7 @@ class PtraceAdapter : public NativeAdapter {
 }  // namespace
 }  // namespace unwindcheck
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace unwindcheck;
   const AdapterFactory makeAdapter = [](const Target& target) {
     return std::make_unique<PtraceAdapter>(target);
@@ -76,4 +76,7 @@ int main(int argc, char** argv) {
   // A guest has no /tmp.
   setenv("TMPDIR", "/", 1);
   for (;;) sendToHost(replyTo(receiveFromHost(), makeAdapter));
+} catch (const std::exception& failure) {
+  std::fprintf(stderr, "%s\n", failure.what());
+  return 2;
 }
