@@ -25,6 +25,13 @@ std::string percent(const WeighedShare& share) {
   return fmt::format("{:.1f}%", std::clamp(100 * *value, 0.1, 99.9));
 }
 
+// A program of another host that is started as it is runs natively, as one of i686 does on x86_64.
+bool isEmulated(const Contestant& contestant) {
+  const Path program = contestant.spec.command[0];
+  if (program.native().starts_with("qemu-")) return true;
+  return contestant.run.host != machineHost() && program.parent_path().filename() != contestant.run.host;
+}
+
 // The largest recording that the backend answers; a kernel's answers are replayed, so they have no time.
 std::string timeCell(const Contestant& contestant, std::span<const SelectedRecording> recordings,
                      BackendOptions options) {
@@ -34,8 +41,7 @@ std::string timeCell(const Contestant& contestant, std::span<const SelectedRecor
   if (largest == recordings.end() || isLiveBackend(contestant.spec.name)) return "-";
   const auto time = timePerFrame(contestant.spec, largest->path, options);
   if (!time) return "-";
-  const bool emulated =
-      contestant.run.host != machineHost() || contestant.spec.command[0].starts_with("qemu-");
+  const bool emulated = isEmulated(contestant);
   const double microseconds = std::chrono::duration<double, std::micro>(*time).count();
   return fmt::format("{:.{}f} µs{}", microseconds,
                      microseconds < 1    ? 2
